@@ -1,0 +1,3 @@
+from symagg.cli import main
+
+main()

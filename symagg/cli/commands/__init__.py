@@ -1,0 +1,1 @@
+"""One module for each subcommand. Each imports its work late, so that `--help` stays quick."""

@@ -1,0 +1,149 @@
+"""Results that print well: each describes itself as blocks, shown as text, HTML or LaTeX."""
+
+import dataclasses
+import html
+import textwrap
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+WIDTH = 100
+
+NOT_IN_JSON = {"json": "never"}
+"""Field metadata: for Python callers and reports only."""
+
+ONLY_WHEN_SET = {"json": "when set"}
+"""Field metadata: left out of the JSON while it has its default value."""
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Math:
+    """A displayed formula, in both spellings. The LaTeX is trusted: never put a user's text in it."""
+
+    text: str
+    latex: str
+
+
+Block: TypeAlias = str | Heading | Table | Math
+
+
+class Report(ABC):
+    """The base of the frozen dataclasses that the public functions return.
+
+    Declare a subclass with `@dataclass(frozen=True)`; its fields are the JSON document.
+    """
+
+    @abstractmethod
+    def blocks(self) -> list[Block]: ...
+
+    @property
+    def exit_code(self) -> int:
+        return 0
+
+    def to_json(self) -> Any:
+        return json_of(self)
+
+    def to_latex(self) -> str:
+        return "\n\n".join(map(_latex, self.blocks()))
+
+    def __str__(self) -> str:
+        return "\n\n".join(map(_text, self.blocks()))
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
+    def _repr_html_(self) -> str:
+        return "\n".join(map(html_of, self.blocks()))
+
+
+def json_of(value: Any) -> Any:
+    """Dataclasses, mappings and sequences as plain JSON values. Anything else exact becomes text."""
+    if dataclasses.is_dataclass(value):
+        return {
+            field.name: json_of(getattr(value, field.name))
+            for field in dataclasses.fields(value)
+            if field.metadata != NOT_IN_JSON
+            and not (field.metadata == ONLY_WHEN_SET and getattr(value, field.name) == field.default)
+        }
+    if isinstance(value, Mapping):
+        return {key: json_of(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [json_of(item) for item in value]
+    return value if value is None or isinstance(value, str | int | float) else str(value)
+
+
+def printable(text: str) -> str:
+    """Users' text stays text: control and direction characters are shown, not obeyed."""
+    if text.isprintable():
+        return text
+    return "".join(
+        ascii(char)[1:-1] if unicodedata.category(char) in ("Cc", "Cf", "Cs", "Zl", "Zp") else char
+        for char in text
+    )
+
+
+def _text(block: Block) -> str:
+    match block:
+        case Heading(text):
+            return f"{printable(text)}\n{'-' * min(len(printable(text)), WIDTH)}"
+        case Table(header, rows):
+            cells = [[printable(cell) for cell in row] for row in (header, *rows)]
+            widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+            lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+            return textwrap.indent("\n".join(lines), "  ")
+        case Math(text):
+            return textwrap.indent(text, "    ")
+    return textwrap.fill(printable(block), WIDTH, break_long_words=False, break_on_hyphens=False)
+
+
+def html_of(block: Block) -> str:
+    def tag(name: str, text: str) -> str:
+        return f"<{name}>{html.escape(printable(text))}</{name}>"
+
+    match block:
+        case Heading(text):
+            return tag("h3", text)
+        case Table(header, rows):
+            head = "".join(tag("th", cell) for cell in header)
+            body = "".join(f"<tr>{''.join(tag('td', cell) for cell in row)}</tr>" for row in rows)
+            return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+        case Math(_, latex):
+            return f"<p>$${html.escape(latex)}$$</p>"
+    return tag("p", block)
+
+
+_LATEX_ESCAPES = str.maketrans(
+    {char: f"\\{char}" for char in "#$%&_{}"}
+    | {char: f"{{{char}}}" for char in "[]*"}  # After a row's \\ these would be read as options.
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+)
+
+
+def _latex(block: Block) -> str:
+    def escaped(text: str) -> str:
+        return printable(text).translate(_LATEX_ESCAPES)
+
+    match block:
+        case Heading(text):
+            return rf"\subsection*{{{escaped(text)}}}"
+        case Table(header, rows):
+            head, *body = (" & ".join(map(escaped, row)) + r" \\" for row in (header, *rows))
+            begin = rf"\begin{{tabular}}{{{'l' * len(header)}}}"
+            return "\n".join([begin, r"\hline", head, r"\hline", *body, r"\hline", r"\end{tabular}"])
+        case Math(_, latex):
+            return rf"\[ {latex} \]"
+    return escaped(block)

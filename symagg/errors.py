@@ -1,0 +1,36 @@
+"""The errors that symagg raises on purpose."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class SymaggError(Exception):
+    """The base of every error below."""
+
+
+class UsageError(SymaggError, ValueError):
+    """Bad usage or bad input. The message names the cause. Exit code 2."""
+
+
+class InternalError(SymaggError):
+    """A fault in symagg, such as a replay that disagrees with the solver. Exit code 4."""
+
+
+class Undecided(SymaggError):
+    """An exact value or comparison could not be certified. It leads to `unknown`, never to a verdict."""
+
+
+class NoScore(SymaggError):
+    """A rule written in Python raised, or gave no value, on a valid profile."""
+
+    def __init__(self, reason: str, paper: str | None = None) -> None:
+        super().__init__(reason)
+        self.paper = paper
+
+
+def unknown_name(kind: str, name: str, known: Iterable[str]) -> UsageError:
+    """The error for a name that does not exist, with the nearest one that does."""
+    names = list(known)
+    nearest = get_close_matches(name.lower(), names, n=1, cutoff=0.5)
+    hint = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(names)}"
+    return UsageError(f"unknown {kind} {name!r}; {hint}")

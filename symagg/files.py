@@ -1,0 +1,27 @@
+"""Writing files whole or not at all, and finding the folders that ship with the package."""
+
+import os
+from pathlib import Path
+
+from symagg.errors import UsageError
+
+
+def write_whole(path: str | Path, content: str | bytes) -> None:
+    """Write beside the target and rename, so that an interruption leaves no half-written file."""
+    target = Path(path)
+    draft = target.parent / f".{target.name}.{os.getpid()}.part"
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(content.encode() if isinstance(content, str) else content)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise UsageError(f"cannot write {target}: {error.strerror}") from error
+
+
+def shipped_folder(name: str) -> Path:
+    """`proofs` or `counterexamples`: inside the package in a wheel, beside it in a checkout."""
+    package = Path(__file__).parent
+    return package / name if (package / name).is_dir() else package.parent / name

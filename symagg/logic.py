@@ -1,0 +1,57 @@
+"""Logic and order on numbers of any kind.
+
+Python's `and`, `or`, `if` and `sorted` need a yes or a no. These versions also take symbolic terms and
+NumPy arrays, so one predicate serves as the query, the replay and the audit.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeAlias
+
+Truth: TypeAlias = Any
+"""A bool, a symbolic formula or an array of bools."""
+
+
+def all_of(conditions: Iterable[Truth]) -> Truth:
+    result: Truth = True
+    for condition in conditions:
+        if condition is False:
+            return False
+        result = condition if result is True else result & condition
+    return result
+
+
+def any_of(conditions: Iterable[Truth]) -> Truth:
+    result: Truth = False
+    for condition in conditions:
+        if condition is True:
+            return True
+        result = condition if result is False else result | condition
+    return result
+
+
+def negation(condition: Truth) -> Truth:
+    return not condition if isinstance(condition, bool) else ~condition
+
+
+def implies(premise: Truth, conclusion: Truth) -> Truth:
+    return any_of([negation(premise), conclusion])
+
+
+def choose(condition: Truth, then: Any, otherwise: Any) -> Any:
+    """`then if condition else otherwise`, without a branch."""
+    if hasattr(condition, "select"):
+        return condition.select(then, otherwise)
+    return then if condition else otherwise
+
+
+def ascending(values: Sequence[Any]) -> list[Any]:
+    """`sorted(values)`, without a branch. A kind of number that needs it brings its own `sort_all`."""
+    for value in values:
+        if hasattr(value, "sort_all"):
+            return list(value.sort_all(values))
+    return sorted(values)
+
+
+def at_most(lower: Sequence[Any], upper: Sequence[Any]) -> Truth:
+    """The order on score vectors: at most in every component."""
+    return all_of(a <= b for a, b in zip(lower, upper, strict=True))

@@ -1,0 +1,45 @@
+"""From the name of a built-in rule to the rule. Nothing here loads or runs a user's code."""
+
+import re
+from fractions import Fraction
+
+from symagg.errors import UsageError, unknown_name
+from symagg.rational import to_fraction
+from symagg.rules.definitions import BUILT_IN
+from symagg.rules.kinds import Linear, Lpq, LpqFamily, Rule
+
+LARGEST_EXPONENT = 100
+
+_WITH_EXPONENTS = re.compile(r"(lpq|linear):(.*)|l\((.*)\)", re.DOTALL)
+
+
+def names_users_code(name: str) -> bool:
+    """Whether a name has the form `FILE.py:NAME` or `package.module:NAME`."""
+    place, _, function = name.rpartition(":")
+    return bool(place) and function.isidentifier() and place.lower() not in ("lpq", "linear", "opinion")
+
+
+def built_in_rule(name: str) -> Rule:
+    key = name.strip().lower()
+    if key in BUILT_IN:
+        return BUILT_IN[key]
+    match = _WITH_EXPONENTS.fullmatch(key)
+    if not match:
+        raise unknown_name("rule", name, [*BUILT_IN, "lpq:1,1", "lpq:2,2", "linear:2,2"])
+    method = match[1] or "lpq"
+    exponents = [text.strip() for text in (match[2] or match[3] or "").split(",")]
+    if len(exponents) != 2:
+        raise UsageError(f"rule {name!r} needs two exponents, as in {method}:3,1.5")
+    if method == "lpq" and exponents in (["p", "p"], ["p", "q"]):
+        return LpqFamily(equal_exponents=exponents[1] == "p")
+    p, q = (_exponent(text, name) for text in exponents)
+    return Lpq(p, q) if method == "lpq" else Linear(p, q)
+
+
+def _exponent(text: str, name: str) -> Fraction:
+    exponent = to_fraction(text, f"each exponent of rule {name!r}")
+    if exponent < 1:
+        raise UsageError(f"rule {name!r} has the exponent {text}, which is below 1")
+    if exponent > LARGEST_EXPONENT:
+        raise UsageError(f"rule {name!r} has the exponent {text}; the limit is {LARGEST_EXPONENT}")
+    return exponent

@@ -1,0 +1,1 @@
+"""Symbolic terms, and the solver that decides formulas about them."""

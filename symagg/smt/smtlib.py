@@ -1,0 +1,178 @@
+"""Formulas as SMT-LIB 2 text, the one form in which any solver sees them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from symagg.smt.terms import Condition, Domain, Node, Term
+from symagg.smt.walking import is_nonlinear, nodes_of
+
+MOST_LISTED_STEPS = 101
+"""In a nonlinear query, a short scale is spelt out: integers would rule out the complete procedure."""
+
+
+@dataclass(frozen=True)
+class Script:
+    """Declarations and assertions, without `set-logic` or `check-sat`."""
+
+    text: str
+    logic: str
+    names: dict[Node, str]
+    """The solver's name for each variable."""
+
+
+def script_of(conditions: Sequence[Condition], also_declare: Sequence[Term] = ()) -> Script:
+    nodes = nodes_of([*conditions, *also_declare])
+    writer = _Writer(is_nonlinear(nodes))
+    for node in nodes:
+        writer.text_of[node.serial] = writer.write(node)
+    writer.lines += [f"(assert {writer.text(condition)})" for condition in conditions]
+    sorts = "IRA" if writer.uses_integers else "RA"
+    logic = f"QF_{'UF' if writer.functions else ''}{'N' if writer.nonlinear else 'L'}{sorts}"
+    names = {node: writer.text(node) for node in nodes if node.op in ("variable", "boolean")}
+    return Script("\n".join(writer.lines), logic, names)
+
+
+def numeral(number: Fraction) -> str:
+    size = f"{abs(number.numerator)}.0"
+    if number.denominator != 1:
+        size = f"(/ {size} {number.denominator}.0)"
+    return f"(- {size})" if number.numerator < 0 else size
+
+
+class _Writer:
+    def __init__(self, nonlinear: bool) -> None:
+        self.nonlinear = nonlinear
+        self.uses_integers = False
+        self.functions: set[str] = set()
+        self.lines: list[str] = []
+        self.text_of: dict[int, str] = {}
+        self.in_order: dict[tuple[str, ...], list[str]] = {}
+        self.taken: set[str] = set()
+
+    def text(self, item: Any) -> str:
+        if isinstance(item, Node):
+            return self.text_of[item.serial]
+        return str(item).lower() if isinstance(item, bool) else numeral(item)
+
+    def define(self, body: str, sort: str = "Real") -> str:
+        name = f"t.{len(self.lines)}"
+        self.lines.append(f"(define-fun {name} () {sort} {body})")
+        return name
+
+    def declare(self, label: str, sort: str = "Real") -> str:
+        # Counters in fresh names are dropped, so that a query's text does not depend on earlier queries.
+        name = label.partition("!")[0]
+        name = f"|{name}.{len(self.lines)}|" if name in self.taken else f"|{name}'|"
+        self.taken.add(label.partition("!")[0])
+        self.lines.append(f"(declare-const {name} {sort})")
+        return name
+
+    def require(self, statement: str) -> None:
+        self.lines.append(f"(assert {statement})")
+
+    def write(self, node: Node) -> str:
+        args = [self.text(arg) for arg in node.args]
+        match node.op:
+            case "variable":
+                name = self.declare(node.data[0])
+                self.confine(name, node.data[1])
+                if args:
+                    self.require(f"(<= {args[0]} {name})")
+                return name
+            case "boolean":
+                return self.declare(node.data[0], "Bool")
+            case "sum":
+                constant, weights = node.data
+                parts = [a if w == 1 else f"(* {numeral(w)} {a})" for w, a in zip(weights, args, strict=True)]
+                parts += [numeral(constant)] if constant else []
+                return self.define(f"(+ {' '.join(parts)})" if len(parts) > 1 else parts[0])
+            case "product":
+                return self.define(f"(* {' '.join(args)})")
+            case "quotient":
+                name = self.declare("quotient")
+                self.require(f"(ite (= {args[1]} 0.0) (= {name} 0.0) (= (* {name} {args[1]}) {args[0]}))")
+                return name
+            case "root":
+                name = self.declare("root")
+                power = f"(* {' '.join([name] * node.data)})"
+                self.require(f"(>= {name} 0.0)")
+                self.require(f"(ite (< {args[0]} 0.0) (= {name} 0.0) (= {power} {args[0]}))")
+                return name
+            case "abs":
+                return self.define(f"(ite (< {args[0]} 0.0) (- {args[0]}) {args[0]})")
+            case "floor":
+                name = f"(to_real {self.integer()})"
+                self.require(f"(and (<= {name} {args[0]}) (< {args[0]} (+ {name} 1.0)))")
+                return name
+            case "select":
+                return self.define(f"(ite {' '.join(args)})")
+            case "ranked":
+                return self.sorted_names(node.args)[node.data]  # type: ignore[no-any-return]
+            case "apply":
+                if node.data not in self.functions:
+                    self.functions.add(node.data)
+                    self.lines.append(
+                        f"(declare-fun |{node.data}()| ({' '.join(['Real'] * len(args))}) Real)"
+                    )
+                return self.define(f"(|{node.data}()| {' '.join(args)})")
+            case "<=" | ">=" | "=":
+                return self.define(f"({node.op} {args[0]} 0.0)", "Bool")
+        return self.define(f"({node.op} {' '.join(args)})", "Bool")
+
+    def integer(self) -> str:
+        self.uses_integers = True
+        return self.declare("whole", "Int")
+
+    def confine(self, name: str, domain: Domain) -> None:
+        low, high, step, listed = domain.low, domain.high, domain.step, domain.listed
+        below = "<" if domain.open else "<="
+        if low is not None:
+            self.require(f"({below} {numeral(low)} {name})")
+        if high is not None:
+            self.require(f"({below} {name} {numeral(high)})")
+        if step is not None and low is not None:
+            if self.nonlinear and high is not None and (high - low) / step < MOST_LISTED_STEPS:
+                listed = tuple(low + count * step for count in range((high - low) // step + 1))
+            else:
+                self.require(f"(= {name} (+ {numeral(low)} (* {numeral(step)} (to_real {self.integer()}))))")
+        if listed:
+            self.require(f"(or false {' '.join(f'(= {name} {numeral(value)})' for value in listed)})")
+
+    def sorted_names(self, values: Sequence[Any]) -> list[str]:
+        """Sort by insertion, starting from the longest run of variables that are declared in order."""
+        key = tuple(map(self.text, values))
+        if key not in self.in_order:
+            run = _longest_run(values)
+            ordered = [self.text(value) for value in run]
+            rest = list(key)
+            for name in ordered:
+                rest.remove(name)
+            for name in rest:
+                ordered = self.inserted(name, ordered)
+            self.in_order[key] = ordered
+        return self.in_order[key]
+
+    def inserted(self, new: str, ordered: list[str]) -> list[str]:
+        """Place k of the longer list is the new value, clamped between places k - 1 and k of the old."""
+        capped = [self.define(f"(ite (<= {new} {old}) {new} {old})") for old in ordered] + [new]
+        return capped[:1] + [
+            self.define(f"(ite (<= {new} {below}) {below} {value})")
+            for below, value in zip(ordered, capped[1:], strict=True)
+        ]
+
+
+def _longest_run(values: Sequence[Any]) -> list[Term]:
+    variables = {
+        value.serial: value for value in values if isinstance(value, Term) and value.op == "variable"
+    }
+    runs: list[list[Term]] = [[]]
+    for top in variables.values():
+        runs.append([])
+        step: Term | None = top
+        while step is not None:
+            if step.serial in variables:
+                runs[-1].append(step)
+            step = step.args[0] if step.args else None
+    return max(runs, key=len)[::-1]

@@ -1,0 +1,332 @@
+"""Symbolic numbers and formulas.
+
+Terms are immutable and shared: building the same term twice gives the same object, sums are kept in a
+normal form, and whatever is constant comes back as a plain `Fraction` or `bool`. They belong to no
+solver, so each query can go to a fresh Z3, to cvc5 or to a file.
+"""
+
+import itertools
+import math
+import weakref
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, TypeAlias, TypeVar
+
+from symagg.errors import InternalError
+
+Value: TypeAlias = Any
+"""A `Term`, a `Fraction` or an `int`."""
+
+Condition: TypeAlias = Any
+"""A `Formula` or a `bool`."""
+
+ZERO, ONE = Fraction(0), Fraction(1)
+
+
+class Node:
+    __slots__ = ("__weakref__", "args", "data", "op", "serial")
+    op: str
+    args: tuple[Any, ...]
+    data: Any
+    serial: int
+
+    def __hash__(self) -> int:
+        return self.serial
+
+    def __bool__(self) -> bool:
+        raise InternalError("a symbolic value was used as a bool; use symagg.logic instead")
+
+    def __repr__(self) -> str:
+        if self.op in ("variable", "boolean"):
+            return str(self.data[0])
+        return f"{self.op}({', '.join(map(repr, self.args))}{'' if self.data is None else f'; {self.data}'})"
+
+
+AnyNode = TypeVar("AnyNode", bound=Node)
+_serials = itertools.count()
+_shared: "weakref.WeakValueDictionary[tuple[Any, ...], Any]" = weakref.WeakValueDictionary()
+
+
+def _node(kind: type[AnyNode], op: str, args: Sequence[Any] = (), data: Any = None) -> AnyNode:
+    key = (op, data, *[arg.serial if isinstance(arg, Node) else (arg,) for arg in args])
+    node: AnyNode | None = _shared.get(key)
+    if node is None:
+        node = kind()
+        node.op, node.args, node.data, node.serial = op, tuple(args), data, next(_serials)
+        _shared[key] = node
+    return node
+
+
+def _serial(node: Node) -> int:
+    return node.serial
+
+
+def _is_value(value: object) -> bool:
+    return isinstance(value, Term | Fraction | int)
+
+
+class Term(Node):
+    """A real number that depends on variables."""
+
+    __slots__ = ()
+    __hash__ = Node.__hash__
+
+    def __add__(self, other: Value) -> Value:
+        return weighted_sum([(ONE, self), (ONE, other)]) if _is_value(other) else NotImplemented
+
+    __radd__ = __add__
+
+    def __sub__(self, other: Value) -> Value:
+        return weighted_sum([(ONE, self), (-ONE, other)]) if _is_value(other) else NotImplemented
+
+    def __rsub__(self, other: Value) -> Value:
+        return weighted_sum([(-ONE, self), (ONE, other)]) if _is_value(other) else NotImplemented
+
+    def __neg__(self) -> Value:
+        return weighted_sum([(-ONE, self)])
+
+    def __mul__(self, other: Value) -> Value:
+        return product([self, other]) if _is_value(other) else NotImplemented
+
+    __rmul__ = __mul__
+
+    def __truediv__(self, other: Value) -> Value:
+        return quotient(self, other) if _is_value(other) else NotImplemented
+
+    def __rtruediv__(self, other: Value) -> Value:
+        return quotient(other, self) if _is_value(other) else NotImplemented
+
+    def __pow__(self, exponent: int) -> Value:
+        power = product([self] * abs(exponent))
+        return power if exponent >= 0 else quotient(ONE, power)
+
+    def __abs__(self) -> Value:
+        factor, unit = _factored(self)
+        return abs(factor) * (unit if unit.op == "abs" else _node(Term, "abs", [unit]))
+
+    def __floor__(self) -> Value:
+        return self if is_whole(self) else _node(Term, "floor", [self])
+
+    def root(self, degree: int) -> Value:
+        return root(self, degree)
+
+    def __le__(self, other: Value) -> Condition:
+        return compare("<=", self, other) if _is_value(other) else NotImplemented
+
+    def __lt__(self, other: Value) -> Condition:
+        return negate(compare("<=", other, self)) if _is_value(other) else NotImplemented
+
+    def __ge__(self, other: Value) -> Condition:
+        return compare("<=", other, self) if _is_value(other) else NotImplemented
+
+    def __gt__(self, other: Value) -> Condition:
+        return negate(compare("<=", self, other)) if _is_value(other) else NotImplemented
+
+    def __eq__(self, other: Value) -> Condition:
+        return compare("=", self, other) if _is_value(other) else NotImplemented
+
+    def __ne__(self, other: Value) -> Condition:
+        return negate(compare("=", self, other)) if _is_value(other) else NotImplemented
+
+    @staticmethod
+    def sort_all(values: Sequence[Value]) -> list[Value]:
+        return [ranked(rank, values) for rank in range(len(values))]
+
+
+class Formula(Node):
+    """A statement about terms."""
+
+    __slots__ = ()
+
+    def __and__(self, other: Condition) -> Condition:
+        return connect("and", [self, other])
+
+    __rand__ = __and__
+
+    def __or__(self, other: Condition) -> Condition:
+        return connect("or", [self, other])
+
+    __ror__ = __or__
+
+    def __invert__(self) -> Condition:
+        return negate(self)
+
+    def select(self, then: Value, otherwise: Value) -> Value:
+        return select(self, then, otherwise)
+
+
+@dataclass(frozen=True)
+class Domain:
+    """The values that a variable takes: a range, with or without its ends or a step, or a list."""
+
+    low: Fraction | None = None
+    high: Fraction | None = None
+    step: Fraction | None = None
+    listed: tuple[Fraction, ...] = ()
+    open: bool = False
+
+
+def variable(name: str, domain: Domain | None = None, above: Term | None = None) -> Term:
+    """A real variable. Every query that mentions it keeps it in its domain, and at or above `above`.
+
+    The same arguments give the same variable. `name` is the project's own text, never a user's.
+    """
+    return _node(Term, "variable", [] if above is None else [above], (name, domain or Domain()))
+
+
+def fresh(prefix: str) -> Term:
+    """A real variable that no other call returns."""
+    return variable(f"{prefix}!{next(_serials)}")
+
+
+def fresh_boolean(prefix: str) -> Formula:
+    return _node(Formula, "boolean", [], (f"{prefix}!{next(_serials)}",))
+
+
+def apply(function: str, *arguments: Value) -> Term:
+    """An uninterpreted real function of reals: equal arguments give equal values, and no more is known."""
+    return _node(Term, "apply", [_exact(argument) for argument in arguments], function)
+
+
+def _exact(value: Value) -> Value:
+    if isinstance(value, Term | Fraction):
+        return value
+    if isinstance(value, int):
+        return Fraction(value)
+    raise InternalError(f"{value!r} is not an exact number")
+
+
+def weighted_sum(parts: Iterable[tuple[Fraction, Value]]) -> Value:
+    """The sum of weight * value. A `sum` node holds its terms as `args` and (constant, weights) as `data`."""
+    constant = ZERO
+    weights: dict[int, Fraction] = {}
+    terms: dict[int, Term] = {}
+    for weight, value in parts:
+        if not isinstance(value, Term):
+            constant += weight * _exact(value)
+            continue
+        if value.op == "sum":
+            offset, inner = value.data
+            scaled = inner if weight == 1 else [weight * each for each in inner]
+            constant += weight * offset if offset else ZERO
+            pairs: Iterable[tuple[Term, Fraction]] = zip(value.args, scaled, strict=True)
+        else:
+            pairs = [(value, weight)]
+        for term, each in pairs:
+            weights[term.serial] = weights[term.serial] + each if term.serial in weights else each
+            terms[term.serial] = term
+    kept = sorted(serial for serial, weight in weights.items() if weight)
+    if not kept:
+        return constant
+    if len(kept) == 1 and not constant and weights[kept[0]] == 1:
+        return terms[kept[0]]
+    return _node(Term, "sum", [terms[s] for s in kept], (constant, tuple(weights[s] for s in kept)))
+
+
+def _factored(term: Term) -> tuple[Fraction, Term]:
+    """A term as a factor times a term whose first weight is 1."""
+    if term.op != "sum" or term.data[1][0] == 1:
+        return ONE, term
+    factor = term.data[1][0]
+    return factor, weighted_sum([(1 / factor, term)])
+
+
+def product(values: Iterable[Value]) -> Value:
+    constant = ONE
+    factors: list[Term] = []
+    for value in values:
+        if isinstance(value, Term):
+            factors.append(value)
+        else:
+            constant *= _exact(value)
+    if len(factors) > 1:
+        units: list[Term] = []
+        for factor, unit in map(_factored, factors):
+            constant *= factor
+            units += unit.args if unit.op == "product" else [unit]
+        factors = [_node(Term, "product", sorted(units, key=_serial))]
+    return weighted_sum([(constant, factors[0])]) if factors else constant
+
+
+def quotient(numerator: Value, denominator: Value) -> Value:
+    """Division. By a term that is 0 it gives 0, so the caller rules that out."""
+    if not isinstance(denominator, Term):
+        return weighted_sum([(1 / _exact(denominator), numerator)])
+    return _node(Term, "quotient", [_exact(numerator), denominator])
+
+
+def root(value: Value, degree: int) -> Value:
+    """The non-negative root. Of a negative value it is 0, so the caller rules that out."""
+    return value if degree == 1 else _node(Term, "root", [_exact(value)], degree)
+
+
+def select(condition: Condition, then: Value, otherwise: Value) -> Value:
+    if isinstance(condition, bool):
+        return then if condition else otherwise
+    then, otherwise = _exact(then), _exact(otherwise)
+    if (then == otherwise) is True:
+        return then
+    if condition.op == "not":
+        condition, then, otherwise = condition.args[0], otherwise, then
+    return _node(Term, "select", [condition, then, otherwise])
+
+
+def ranked(rank: int, values: Sequence[Value]) -> Value:
+    """`sorted(values)[rank]`. The order of `values` is forgotten, so symmetry shows in the term itself."""
+    terms = sorted((value for value in values if isinstance(value, Term)), key=_serial)
+    constants = sorted(_exact(value) for value in values if not isinstance(value, Term))
+    if not terms:
+        return constants[rank]
+    if not constants and terms[0] is terms[-1]:
+        return terms[0]
+    return _node(Term, "ranked", [*constants, *terms], rank)
+
+
+def is_whole(value: Value) -> bool:
+    """Whether a value is a whole number by its form alone."""
+    if not isinstance(value, Term):
+        return bool(value == math.floor(value))
+    if value.op == "variable":
+        domain = value.data[1]
+        numbers = domain.listed or (domain.low, domain.step)
+        return all(number is not None and number.denominator == 1 for number in numbers)
+    if value.op == "sum":
+        constant, weights = value.data
+        return all(map(is_whole, (constant, *weights))) and all(map(is_whole, value.args))
+    if value.op in ("abs", "ranked", "product"):
+        return all(map(is_whole, value.args))
+    return value.op == "floor"
+
+
+def compare(op: str, left: Value, right: Value) -> Condition:
+    """`left <= right` or `left = right`, kept as one term against 0. `<` is the negation of a `<=`."""
+    difference = weighted_sum([(ONE, left), (-ONE, right)])
+    if not isinstance(difference, Term):
+        return difference <= 0 if op == "<=" else difference == 0
+    factor, unit = _factored(difference)
+    return _node(Formula, ">=" if op == "<=" and factor < 0 else op, [unit])
+
+
+def negate(condition: Condition) -> Condition:
+    if isinstance(condition, bool):
+        return not condition
+    return condition.args[0] if condition.op == "not" else _node(Formula, "not", [condition])
+
+
+def connect(op: str, conditions: Iterable[Condition]) -> Condition:
+    """`and` or `or` of any number of conditions."""
+    decisive = op == "or"
+    parts: dict[int, Formula] = {}
+    for condition in conditions:
+        if isinstance(condition, Formula):
+            parts[condition.serial] = condition
+        elif not isinstance(condition, bool):
+            raise InternalError(f"{condition!r} is not a condition")
+        elif condition is decisive:
+            return decisive
+    if len(parts) < 2:
+        return next(iter(parts.values()), not decisive)
+    if any(part.op == "not" and part.args[0].serial in parts for part in parts.values()):
+        return decisive
+    return _node(Formula, op, sorted(parts.values(), key=_serial))
