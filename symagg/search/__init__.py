@@ -1,0 +1,1 @@
+"""From a rule, an axiom and a scope to a verdict."""

@@ -1,0 +1,208 @@
+"""Child processes that can be killed, so that a timeout and Ctrl-C always work.
+
+Z3 can overrun its timeout and a user's function may never return, so both run here. The children are
+started with `subprocess`: `multiprocessing` would rerun a script that has no `__main__` guard.
+"""
+
+import atexit
+import contextlib
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO, Any, NoReturn, TypeVar
+
+from symagg.errors import InternalError, SymaggError
+
+Outcome = TypeVar("Outcome")
+Listener = Callable[[Any], None]
+
+_idle: list["_Worker"] = []
+_busy: set["_Worker"] = set()
+_pool_lock = threading.Lock()
+_listeners: list[Listener] = []
+"""Only a worker has any: the last one takes the events of the running job."""
+
+
+class WorkerStopped(SymaggError):
+    """The job was killed at its timeout, or its process died."""
+
+    def __init__(self, reason: str, timed_out: bool = False) -> None:
+        super().__init__(reason)
+        self.timed_out = timed_out
+
+
+def run(
+    function: Callable[..., Outcome],
+    *args: Any,
+    timeout: float,
+    on_event: Listener | None = None,
+    owner: str | None = None,
+) -> Outcome:
+    """`function(*args)` in a worker. Inside a worker it is called directly.
+
+    A user's code can change the process that it runs in. So a job that loads any names an `owner`, and
+    its worker serves no other owner afterwards.
+    """
+    listener = on_event or (lambda event: None)
+    if _listeners:
+        _listeners.append(listener)
+        try:
+            return function(*args)
+        finally:
+            _listeners.pop()
+    job = pickle.dumps((function, args))
+    worker = _borrow(owner)
+    try:
+        failed, outcome = worker.perform(job, timeout, listener)
+    except BaseException:
+        worker.kill()
+        raise
+    finally:
+        _busy.discard(worker)
+    _idle.append(worker)
+    if failed:
+        raise outcome
+    return outcome  # type: ignore[no-any-return]
+
+
+def emit(event: Any) -> None:
+    """From a job: pass `event` to the caller's `on_event` now, so that it survives a kill."""
+    if _listeners:
+        _listeners[-1](event)
+
+
+def _borrow(owner: str | None) -> "_Worker":
+    with _pool_lock:
+        for spent in [each for each in _idle if each.owner not in (None, owner) or not each.alive()]:
+            _idle.remove(spent)
+            spent.kill()
+        _idle.sort(key=lambda each: each.owner == owner)
+        worker = _idle.pop() if _idle else _Worker()
+        worker.owner = owner
+        _busy.add(worker)
+        return worker
+
+
+@atexit.register
+def stop_all() -> None:
+    """Kill every worker of this process, busy or not."""
+    for worker in [*_idle, *_busy]:
+        worker.kill()
+
+
+def _forget_parents_workers() -> None:
+    global _pool_lock
+    _pool_lock = threading.Lock()
+    _idle.clear()
+    _busy.clear()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_forget_parents_workers)
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self.owner: str | None = None
+        home = str(Path(__file__).parents[2])
+        start = f"import sys; sys.path.append({home!r}); from {__name__} import _serve; _serve()"
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-c", start],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", **os.environ},
+            start_new_session=True,  # Ctrl-C reaches the parent alone, which then kills the whole group.
+        )
+        self.messages: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        threading.Thread(target=_forward, args=(self.process.stdout, self.messages), daemon=True).start()
+
+    def alive(self) -> bool:
+        return self.process.poll() is None
+
+    def perform(self, job: bytes, timeout: float, listener: Listener) -> tuple[bool, Any]:
+        deadline = time.monotonic() + timeout
+        assert self.process.stdin
+        with contextlib.suppress(OSError):  # A dead worker is reported below.
+            _send(self.process.stdin, (job, timeout, os.getcwd(), sys.path))
+        while True:
+            remaining = deadline - time.monotonic()
+            if remaining <= 0:
+                raise WorkerStopped("the timeout ran out", timed_out=True)
+            try:
+                message = self.messages.get(timeout=min(remaining, 1))
+            except queue.Empty:
+                continue
+            if message is None:
+                raise WorkerStopped("the worker process died")
+            kind, content = pickle.loads(message)
+            if kind != "event":
+                return kind == "error", content
+            listener(content)
+
+    def kill(self) -> None:
+        with contextlib.suppress(OSError):
+            if self.process.returncode is None and hasattr(os, "killpg"):
+                os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.kill()
+        self.process.wait()
+        with contextlib.suppress(OSError):
+            assert self.process.stdin
+            self.process.stdin.close()
+
+
+def _send(stream: IO[bytes], message: Any) -> None:
+    content = pickle.dumps(message)
+    stream.write(len(content).to_bytes(8) + content)
+    stream.flush()
+
+
+def _forward(stream: IO[bytes], messages: "queue.SimpleQueue[Any]") -> None:
+    """Queue each message, and then None when the other end has gone."""
+    with stream:
+        while len(header := stream.read(8)) == 8:
+            content = stream.read(size := int.from_bytes(header))
+            if len(content) < size:
+                break
+            messages.put(content)
+    messages.put(None)
+
+
+def _serve() -> NoReturn:
+    inbound, outbound = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)  # What a user's function reads or prints must not touch the messages.
+    os.dup2(nowhere, 1)
+    jobs: queue.SimpleQueue[Any] = queue.SimpleQueue()
+
+    def outlive_no_parent() -> None:
+        _forward(inbound, jobs)
+        if hasattr(os, "killpg"):
+            os.killpg(0, signal.SIGKILL)
+        os._exit(0)
+
+    threading.Thread(target=outlive_no_parent, daemon=True).start()
+    _listeners.append(lambda event: _send(outbound, ("event", event)))
+    alarm = getattr(signal, "alarm", lambda seconds: 0)
+    while (message := jobs.get()) is not None:
+        job, timeout, folder, path = pickle.loads(message)
+        alarm(int(min(timeout, 1e8)) + 5)  # Ends an orphan even while native code blocks the thread above.
+        try:
+            os.chdir(folder)
+            sys.path += [entry for entry in path if entry not in sys.path]
+            function, args = pickle.loads(job)
+            _send(outbound, ("result", function(*args)))
+        except SymaggError as error:
+            _send(outbound, ("error", error))
+        except Exception as error:
+            traceback.print_exc()
+            _send(outbound, ("error", InternalError(repr(error))))
+        alarm(0)
+    os._exit(0)

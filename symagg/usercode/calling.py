@@ -1,0 +1,84 @@
+"""Calling a rule that is written in Python: what it gets, and what it may return."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from symagg.errors import NoScore, UsageError
+from symagg.profile import Number, Profile, Review
+from symagg.rules import PythonRule
+
+Convert = Callable[[Any], Any]
+
+
+def call_by_name(function: Callable[..., Any], like: Callable[..., Any], arguments: Mapping[str, Any]) -> Any:
+    """Call `function`, which has the signature of `like`, giving each argument to the parameter of its name."""
+    positional = [name for name in _positional_only(like) if name in arguments]
+    keywords = {name: value for name, value in arguments.items() if name not in positional}
+    return function(*(arguments[name] for name in positional), **keywords)
+
+
+@lru_cache(maxsize=64)
+def _cached_positional_only(function: Callable[..., Any]) -> list[str]:
+    parameters = inspect.signature(function).parameters.values()
+    return [each.name for each in parameters if each.kind is each.POSITIONAL_ONLY]
+
+
+def _positional_only(function: Callable[..., Any]) -> list[str]:
+    return _cached_positional_only(function) if inspect.isfunction(function) else []
+
+
+def panel_arguments(rule: PythonRule, panel: Sequence[Review], scale: Sequence[Number]) -> dict[str, Any]:
+    """What a per-paper rule gets for one paper."""
+    available = {
+        "scores": [review.overall for review in panel],
+        "confidence": [review.confidence for review in panel],
+        "criteria": [list(review.criteria) for review in panel],
+        "scale": list(scale),
+    }
+    return {name: available[name] for name in rule.parameters}
+
+
+def converted(item: Any, convert: Convert) -> Any:
+    """A fresh copy of arguments, with `convert` applied to every number."""
+    if item is None or isinstance(item, str):
+        return item
+    if isinstance(item, Profile):
+        return replace(item, reviews=converted(item.reviews, convert), scale=converted(item.scale, convert))
+    if isinstance(item, Review):
+        return Review(
+            item.reviewer, item.paper, *converted((item.overall, item.criteria, item.confidence), convert)
+        )
+    if isinstance(item, dict):
+        return {key: converted(value, convert) for key, value in item.items()}
+    if isinstance(item, list | tuple):
+        return type(item)(converted(each, convert) for each in item)
+    return convert(item)
+
+
+def score_from(returned: Any, rule: str, number_from: Convert) -> Number | None:
+    """A number, a tuple of numbers as a sort key, or None. `number_from` raises TypeError for the rest."""
+    if returned is None:
+        return None
+    try:
+        if isinstance(returned, tuple) and returned:
+            key = tuple(None if part is None else number_from(part) for part in returned)
+            return None if any(part is None for part in key) else key
+        return number_from(returned)
+    except TypeError as error:
+        raise UsageError(f"{rule} must return a number, but it returned {error}") from None
+
+
+def scores_from(returned: Any, rule: str, papers: Sequence[str], number_from: Convert) -> dict[str, Number]:
+    """The scores in what an `f(profile)` returned. A paper that it leaves out has none."""
+    if returned is None:
+        raise NoScore("it returned None")
+    if not isinstance(returned, Mapping):
+        raise UsageError(f"{rule} must return a dict from each paper to its score")
+    return {paper: score_from(returned.get(paper), rule, number_from) for paper in papers}
+
+
+def kind_of(returned: object) -> str:
+    return f"the text {returned[:40]!r}" if isinstance(returned, str) else f"a {type(returned).__name__}"

@@ -1,0 +1,53 @@
+"""Running a user's function untouched, on floats, as their own program would."""
+
+import math
+import warnings
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+from symagg.errors import NoScore
+from symagg.profile import Number, Profile
+from symagg.rules import PythonRule
+from symagg.usercode.calling import call_by_name, converted, kind_of, panel_arguments, score_from, scores_from
+from symagg.usercode.loading import describe_error
+
+
+def call_on_floats(function: Callable[..., Any], arguments: Mapping[str, Any]) -> Any:
+    """What the function returns. Raises `NoScore` if it raises."""
+    floats = converted(dict(arguments), float)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return call_by_name(function, function, floats)
+    except (Exception, SystemExit) as error:
+        filename = getattr(getattr(function, "__code__", None), "co_filename", None)
+        raise NoScore(f"it raised {describe_error(error, filename)}") from None
+
+
+def float_from(returned: Any) -> float | None:
+    """None for NaN and the infinities, which are no scores."""
+    if getattr(returned, "shape", None) == ():
+        returned = returned.item()
+    if not isinstance(returned, Real | Decimal):
+        raise TypeError(kind_of(returned))
+    try:
+        value = float(returned)
+    except OverflowError:
+        return None
+    return value if math.isfinite(value) else None
+
+
+def float_scores(rule: PythonRule, profile: Profile) -> dict[str, Number]:
+    """Each paper's score: a float, a tuple of floats, or None."""
+    if not rule.per_paper:
+        returned = call_on_floats(rule.function, {"profile": profile})
+        return scores_from(returned, rule.name, profile.papers, float_from)
+    scores = {}
+    for paper, panel in profile.by_paper.items():
+        try:
+            returned = call_on_floats(rule.function, panel_arguments(rule, panel, profile.scale))
+        except NoScore as error:
+            raise NoScore(str(error), paper) from None
+        scores[paper] = score_from(returned, rule.name, float_from)
+    return scores

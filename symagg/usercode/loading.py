@@ -1,0 +1,168 @@
+"""From `FILE.py:NAME`, `package.module:NAME` or a function to something that can be called."""
+
+import importlib
+import importlib.util
+import inspect
+import linecache
+import os
+import sys
+import types
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from symagg.errors import UsageError, unknown_name
+from symagg.rules import PythonRule, Rule, built_in_rule, names_users_code
+from symagg.usercode.shipping import Shipped
+from symagg.usercode.sources import remember_source
+
+Function = Callable[..., Any]
+Named = str | Function | Shipped
+"""How a user names code: as text, as a function, or as a function on its way to a worker."""
+
+RULE_SIGNATURES = (
+    ("scores",),
+    ("scores", "confidence"),
+    ("criteria",),
+    ("criteria", "confidence"),
+    ("scores", "criteria"),
+    ("scores", "criteria", "confidence"),
+    ("profile",),
+)
+
+
+def name_of(named: Named) -> str:
+    if isinstance(named, str | Shipped):
+        return str(named)
+    return str(getattr(named, "__name__", type(named).__name__))
+
+
+def load_rule(named: Named) -> Rule:
+    """A built-in rule, or the user's own. This runs the user's file."""
+    if isinstance(named, str) and not _is_users(named):
+        return built_in_rule(named)
+    function = load_function(named)
+    parameters = parameters_of(function, name_of(named), "rule", RULE_SIGNATURES)
+    reads = _attributes_read(function) if parameters == ("profile",) else set(parameters)
+    return PythonRule(
+        name_of(named),
+        function,
+        parameters,
+        needs_criteria="criteria" in reads,
+        reads_confidence="confidence" in reads,
+    )
+
+
+def _is_users(name: str) -> bool:
+    return names_users_code(name) or name.endswith(".py") or ".py:" in name
+
+
+def load_function(named: Named) -> Function:
+    function = named.unpack() if isinstance(named, Shipped) else named
+    if isinstance(function, str):
+        place, _, name = function.rpartition(":")
+        if not place or not name.isidentifier():
+            raise UsageError(f"{function!r} does not name a function; write FILE.py:NAME")
+        module = _run_file(Path(place)) if place.endswith(".py") else _import(place)
+        if not hasattr(module, name):
+            defined = [key for key, value in vars(module).items() if inspect.isfunction(value)]
+            if not defined:
+                raise UsageError(f"{place} has no function {name!r}, nor any other")
+            raise UsageError(f"{place}: {unknown_name('function', name, defined)}")
+        function = getattr(module, name)
+    if not callable(function):
+        raise UsageError(f"{name_of(named)} is not a function but {type(function).__name__}")
+    return function
+
+
+def _run_file(path: Path) -> types.ModuleType:
+    try:
+        source = importlib.util.decode_source(path.read_bytes())
+        filename = str(path.resolve())
+        code = compile(source, filename, "exec", dont_inherit=True)
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+    except SyntaxError as error:
+        raise UsageError(f"syntax error in {path}, line {error.lineno or 1}: {error.msg}") from None
+    except ValueError as error:
+        raise UsageError(f"{path} is not Python source: {error}") from None
+    remember_source(filename, source)
+    module = types.ModuleType(f"_symagg_user_{path.stem}")
+    module.__file__ = filename
+    sys.modules[module.__name__] = module  # Dataclasses look their module up there.
+    if (folder := os.path.dirname(filename)) not in sys.path:
+        sys.path.insert(0, folder)  # As for a script, so that it can import its neighbours.
+    try:
+        exec(code, vars(module))
+    except (Exception, SystemExit) as error:
+        raise UsageError(f"running {path} failed with {describe_error(error, filename)}") from None
+    return module
+
+
+def _import(name: str) -> types.ModuleType:
+    if os.getcwd() not in sys.path:
+        sys.path.append(os.getcwd())
+    try:
+        return importlib.import_module(name)
+    except (Exception, SystemExit) as error:
+        raise UsageError(f"cannot import module {name!r}: {describe_error(error)}") from None
+
+
+def describe_error(error: BaseException, filename: str | None = None) -> str:
+    """The error, with the last line of `filename` that it passed through."""
+    text = f"{type(error).__name__}: {error}" if str(error) else type(error).__name__
+    trace, line = error.__traceback__, None
+    while trace:
+        line = trace.tb_lineno if trace.tb_frame.f_code.co_filename == filename else line
+        trace = trace.tb_next
+    return f"{text} ({describe_line(filename, line)})" if filename and line else text
+
+
+def describe_line(filename: str, line: int) -> str:
+    text = linecache.getline(filename, line).strip()
+    return f"{os.path.basename(filename)}, line {line}{f': {text}' if text else ''}"
+
+
+def parameters_of(
+    function: Function, name: str, role: str, signatures: Sequence[tuple[str, ...]]
+) -> tuple[str, ...]:
+    """The longest of the `signatures` that the function can be called with."""
+    try:
+        declared = inspect.signature(function).parameters
+    except (TypeError, ValueError):
+        raise UsageError(f"cannot read the parameters of {name}; wrap it in a function") from None
+    named = [each for each in declared.values() if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
+    required = {each.name for each in named if each.default is each.empty}
+    fitting = [
+        each for each in signatures if required <= set(each) <= {parameter.name for parameter in named}
+    ]
+    if not fitting:
+        forms = " or ".join(f"({', '.join(each)})" for each in signatures)
+        raise UsageError(
+            f"{name} takes ({', '.join(declared)}), but the parameters of this {role} must be {forms}"
+        )
+    return max(fitting, key=len)
+
+
+def _attributes_read(function: Function) -> set[str]:
+    """The names and strings in a function and in the user's functions that it mentions."""
+    found: set[str] = set()
+    seen: set[int] = set()
+    waiting: list[tuple[Any, dict[str, Any]]] = [(function, {})]
+    while waiting:
+        item, scope = waiting.pop()
+        if id(item) in seen:
+            continue
+        seen.add(id(item))
+        if isinstance(item, str):
+            found.add(item)
+        elif isinstance(item, types.CodeType):
+            found.update(item.co_names)
+            waiting += [(each, scope) for each in (*item.co_consts, *map(scope.get, item.co_names))]
+        elif isinstance(item, types.FunctionType):
+            waiting += [(item.__code__, item.__globals__)]
+            waiting += [(each, {}) for each in inspect.getclosurevars(item).nonlocals.values()]
+        elif callable(item) and not isinstance(item, type):  # A partial, a method or an object.
+            waiting += [(getattr(item, name, None), {}) for name in ("func", "__func__", "__wrapped__")]
+            waiting += [(vars(type(item)).get("__call__"), {})]
+    return found

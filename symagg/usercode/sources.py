@@ -1,0 +1,117 @@
+"""Finding the source of a function, and making sure that it is the source of that very function."""
+
+import __future__
+
+import ast
+import linecache
+import os
+import sys
+import sysconfig
+import types
+import warnings
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import Any, TypeAlias
+
+Definition: TypeAlias = ast.FunctionDef | ast.Lambda
+
+
+def remember_source(filename: str, source: str) -> None:
+    """Keep the text that was run, whatever happens to the file later."""
+    linecache.cache[filename] = (len(source), None, [f"{line}\n" for line in source.split("\n")], filename)
+
+
+def sources_in_memory() -> dict[str, str]:
+    """Notebook cells, and the program of `python -c`."""
+    sources = {
+        filename: "".join(entry[2])
+        for filename, entry in list(linecache.cache.items())
+        if len(entry) == 4 and not os.path.exists(filename)
+    }
+    if sys.argv[:1] == ["-c"] and len(sys.orig_argv) >= len(sys.argv):
+        sources["<string>"] = sys.orig_argv[-len(sys.argv)]
+    return sources
+
+
+@cache
+def is_library_file(filename: str) -> bool:
+    folders = tuple(sysconfig.get_path(name) + os.sep for name in ("stdlib", "purelib", "platlib"))
+    return filename.startswith((*folders, "<frozen ")) or f"{os.sep}site-packages{os.sep}" in filename
+
+
+def source_of(filename: str) -> str:
+    linecache.checkcache(filename)
+    return "".join(linecache.getlines(filename))
+
+
+@lru_cache(maxsize=32)
+def parsed(source: str) -> ast.Module | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source)
+    except (SyntaxError, ValueError):
+        return None
+
+
+def definition_of(code: types.CodeType, source: str) -> Definition | None:
+    """The `def` or `lambda` that compiles to `code`. None if the source is missing or has changed."""
+    tree = parsed(source)
+    if tree is None or not _compiles_to(code, tree):
+        return None
+    found = [node for node in ast.walk(tree) if isinstance(node, Definition) and _is_at(node, code)]
+    # Nested lambdas can share a line. The walk is breadth first, so the last is the innermost.
+    return found[-1] if len(found) == 1 or (found and _spans(code)) else None
+
+
+def _compiles_to(code: types.CodeType, tree: ast.Module) -> bool:
+    flags = code.co_flags & __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+    own = [each for each in tree.body if _first_line(each) <= code.co_firstlineno <= (each.end_lineno or 0)]
+    for statements in (tree.body, own):  # A notebook compiles one statement at a time, to other bytecode.
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                compiled = compile(ast.Module(statements, []), "", "exec", flags, dont_inherit=True)
+        except SyntaxError:
+            continue
+        candidates = (each for each in _nested(compiled) if each.co_firstlineno == code.co_firstlineno)
+        if _fingerprint(code) in map(_fingerprint, candidates):
+            return True
+    return False
+
+
+def _nested(code: types.CodeType) -> Iterator[types.CodeType]:
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            yield constant
+            yield from _nested(constant)
+
+
+def _fingerprint(item: Any) -> Any:
+    if isinstance(item, frozenset):
+        return sorted(map(repr, item))
+    if not isinstance(item, types.CodeType):
+        return repr(item)
+    names = (item.co_name, item.co_names, item.co_varnames, item.co_freevars)
+    counts = (item.co_argcount, item.co_kwonlyargcount, item.co_posonlyargcount)
+    return item.co_code, names, counts, list(item.co_positions()), [*map(_fingerprint, item.co_consts)]
+
+
+def _first_line(node: ast.stmt | ast.expr) -> int:
+    return int(min(each.lineno for each in (node, *getattr(node, "decorator_list", ()))))
+
+
+def _spans(code: types.CodeType) -> list[Any]:
+    return [
+        ((line, column), (end_line, end_column))
+        for line, end_line, column, end_column in code.co_positions()
+        if None not in (line, end_line, column, end_column) and (line, column) != (end_line, end_column)
+    ]
+
+
+def _is_at(node: Definition, code: types.CodeType) -> bool:
+    if _first_line(node) != code.co_firstlineno or getattr(node, "name", "<lambda>") != code.co_name:
+        return False
+    if isinstance(node, ast.FunctionDef):
+        return True
+    body = node.body
+    start, end = (body.lineno, body.col_offset), (body.end_lineno, body.end_col_offset)
+    return all(start <= first and last <= end for first, last in _spans(code))
