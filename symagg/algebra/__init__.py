@@ -1,0 +1,1 @@
+"""Closed forms, and the laws of an operator on opinions."""

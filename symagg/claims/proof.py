@@ -1,0 +1,162 @@
+"""An argument as a list of steps, each of them checked as it is written."""
+
+import time
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from typing import Any, Literal, NoReturn
+
+import symagg
+from symagg.algebra.deciding import decide, has_value, simplest
+from symagg.claims.results import ClaimResult, Step
+from symagg.errors import InternalError
+from symagg.fixture import Fixture
+from symagg.logic import Truth, all_of, negation
+from symagg.profile import Number
+from symagg.rational import readable_text, to_fraction
+from symagg.smt.solver import Answer, IrrationalRoot
+from symagg.smt.terms import Domain, variable
+from symagg.smt.walking import variables_of
+
+
+class StepNotPassed(BaseException):
+    """Ends an argument. It is no `Exception`, so that the argument cannot catch it by accident."""
+
+
+def reals(names: str, *, low: Number = None, high: Number = None) -> list[Number]:
+    """A real variable for each name in `"x y z"`, from `low` to `high` where those are given."""
+    ends = [None if end is None else to_fraction(end) for end in (low, high)]
+    return [variable(name, Domain(ends[0], ends[1])) for name in names.split()]
+
+
+class Proof:
+    """What an argument gets. The first step that does not pass ends it, and the claim is `unknown`."""
+
+    def __init__(self, deadline: float, result_of: Callable[[str], ClaimResult]) -> None:
+        self._deadline = deadline
+        self._result_of = result_of
+        self.steps: list[Step] = []
+        self.inherited_assumptions: list[str] = []
+        self.refutation: tuple[str, Fixture | None] | None = None
+
+    @property
+    def seconds_left(self) -> float:
+        return max(0.001, self._deadline - time.monotonic())
+
+    def valid(self, text: str, conclusion: Truth, *, given: Iterable[Truth] = ()) -> None:
+        """The conclusion has a value and is true wherever the premises are, and they are true somewhere."""
+        premises = self._satisfiable(text, given)
+        self._follows(text, premises, has_value(conclusion) & conclusion)
+        self._passed(text, "Z3")
+
+    def identity(self, text: str, left: Any, right: Any) -> None:
+        """Two SymPy expressions, or two lists or matrices of them, are equal wherever both have a value."""
+        import sympy
+
+        lefts, rights = (sympy.flatten([side]) for side in (left, right))
+        for one, other in zip(lefts, rights, strict=True):
+            difference = sympy.S.Zero + one - other
+            if difference.has(sympy.Float):
+                raise InternalError(f"the step {text!r} holds a float, which is not exact")
+            if sympy.cancel(difference) != 0 and (rest := sympy.simplify(difference)) != 0:
+                outcome: Any = "failed" if rest.equals(0) is False else "undecided"
+                self._stop(text, "SymPy", outcome, f"the sides differ by {rest}")
+        self._passed(text, "SymPy")
+
+    def fact(self, text: str, condition: bool) -> None:
+        """Something that was computed exactly is so."""
+        if not isinstance(condition, bool):
+            raise InternalError(f"the step {text!r} needs True or False, not {condition!r}")
+        if not condition:
+            self._stop(text, "exact", "failed", "it is false")
+        self._passed(text, "exact")
+
+    def equal(self, text: str, computed: Any, expected: Any) -> None:
+        """Like `fact` for `computed == expected`, and the report shows the value."""
+        if (computed == expected) is not True:
+            self._stop(text, "exact", "failed", f"it is {shown(computed)}, not {shown(expected)}")
+        self._passed(text, "exact", shown(computed))
+
+    def check(self, text: str, rule: Any, axiom: Any, *, expect: str, **scope: Any) -> Any:
+        """`symagg.check(rule, axiom, **scope)` gives the expected verdict. Returns that result."""
+        search = getattr(symagg, "check")  # noqa: B009
+        (result,) = search(rule, axiom, **{"timeout": self.seconds_left, **scope}).results
+        detail = f"{result.rule}, {result.axiom}: {result.verdict}"
+        if result.verdict != expect:
+            self._stop(text, "check", "undecided" if result.verdict == "unknown" else "failed", detail)
+        self._passed(text, "check", detail)
+        return result
+
+    def uses(self, *ids: str) -> None:
+        """Other claims are proved. What they assume, this one assumes too."""
+        for id in ids:
+            result = self._result_of(id)
+            if result.verdict != "proved":
+                outcome: Any = "undecided" if result.verdict == "unknown" else "failed"
+                self._stop(result.statement, id, outcome, f"it is {result.verdict}")
+            self.inherited_assumptions += result.assumes
+            self._passed(result.statement, id)
+
+    def witness(self, text: str, names: str, condition: Callable[..., Truth]) -> list[Fraction]:
+        """Reals exist, one for each name, that meet the condition. Returns them.
+
+        The solver finds them from the condition on variables, and the condition on fractions replays them.
+        """
+        variables = reals(names)
+        formula = condition(*variables)
+        formula &= has_value(formula)
+        answer = decide(formula, deadline=self._deadline, show=variables)
+        if answer.status == "unsat":
+            self._stop(text, "Z3", "failed", "there are no such values")
+        values = simplest(formula, answer.model, self._deadline) if answer.status == "sat" else None
+        if values is None:
+            self._stop(text, "Z3", "undecided", "no rational values were found in time")
+        found = shown(dict(zip(names.split(), values, strict=True)))
+        if condition(*values) is not True:
+            raise InternalError(f"the replay of {text!r} disagrees with the solver at {found}")
+        self._passed(text, "Z3, replayed", found)
+        return values
+
+    def refuted(self, witness: str, counterexample: Fixture | None = None) -> None:
+        """The steps contradict the claim. `witness` says how, with the values that they computed."""
+        self.refutation = (witness, counterexample)
+
+    def _satisfiable(self, text: str, given: Iterable[Truth]) -> Truth:
+        premises = all_of(given)
+        status = decide(premises, has_value(premises), deadline=self._deadline).status
+        if status == "unsat":
+            self._stop(text, "Z3", "failed", "the premises contradict each other")
+        if status == "unknown":
+            self._stop(text, "Z3", "undecided", "the premises were not shown to be satisfiable in time")
+        return premises
+
+    def _follows(self, text: str, premises: Truth, conclusion: Truth) -> None:
+        variables = variables_of([premises, conclusion])
+        answer = decide(premises, negation(conclusion), deadline=self._deadline, show=variables)
+        if answer.status == "sat":
+            self._stop(text, "Z3", "failed", f"it is false or has no value{_place(answer)}")
+        if answer.status == "unknown":
+            self._stop(text, "Z3", "undecided", "the solver ran out of time")
+
+    def _passed(self, text: str, checked_by: str, detail: str = "") -> None:
+        self.steps.append(Step(text, checked_by, "passed", detail))
+
+    def _stop(
+        self, text: str, checked_by: str, outcome: Literal["failed", "undecided"], why: str
+    ) -> NoReturn:
+        self.steps.append(Step(text, checked_by, outcome, why))
+        raise StepNotPassed
+
+
+def _place(answer: Answer) -> str:
+    return f" at {shown(answer.model)}" if answer.model else ""
+
+
+def shown(value: Any) -> str:
+    """Numbers, and lists and mappings of them, for a sentence."""
+    if isinstance(value, Mapping):
+        return ", ".join(f"{key} = {shown(item)}" for key, item in value.items())
+    if isinstance(value, list | tuple):
+        return f"({', '.join(map(shown, value))})"
+    if isinstance(value, IrrationalRoot):
+        return f"~{float(value.low):.10g}"
+    return readable_text(value) if hasattr(value, "decimal") else str(value)
