@@ -17,6 +17,9 @@ NOT_IN_JSON = {"json": "never"}
 ONLY_WHEN_SET = {"json": "when set"}
 """Field metadata: left out of the JSON while it has its default value."""
 
+AS_TEXT = {"json": "text"}
+"""Field metadata: written as `str(value)`, unless it is None."""
+
 
 @dataclass(frozen=True)
 class Heading:
@@ -73,7 +76,7 @@ def json_of(value: Any) -> Any:
     """Dataclasses, mappings and sequences as plain JSON values. Anything else exact becomes text."""
     if dataclasses.is_dataclass(value):
         return {
-            field.name: json_of(getattr(value, field.name))
+            field.name: (_text_or_none if field.metadata == AS_TEXT else json_of)(getattr(value, field.name))
             for field in dataclasses.fields(value)
             if field.metadata != NOT_IN_JSON
             and not (field.metadata == ONLY_WHEN_SET and getattr(value, field.name) == field.default)
@@ -83,6 +86,10 @@ def json_of(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [json_of(item) for item in value]
     return value if value is None or isinstance(value, str | int | float) else str(value)
+
+
+def _text_or_none(value: object) -> str | None:
+    return None if value is None else str(value)
 
 
 def printable(text: str) -> str:

@@ -9,10 +9,10 @@ import itertools
 import math
 import weakref
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias, TypeVar
 
+from symagg.domain import Domain as Domain
 from symagg.errors import InternalError
 
 Value: TypeAlias = Any
@@ -154,17 +154,6 @@ class Formula(Node):
 
     def select(self, then: Value, otherwise: Value) -> Value:
         return select(self, then, otherwise)
-
-
-@dataclass(frozen=True)
-class Domain:
-    """The values that a variable takes: a range, with or without its ends or a step, or a list."""
-
-    low: Fraction | None = None
-    high: Fraction | None = None
-    step: Fraction | None = None
-    listed: tuple[Fraction, ...] = ()
-    open: bool = False
 
 
 def variable(name: str, domain: Domain | None = None, above: Term | None = None) -> Term:

@@ -14,7 +14,7 @@ Convert = Callable[[Any], Any]
 
 
 def call_by_name(function: Callable[..., Any], like: Callable[..., Any], arguments: Mapping[str, Any]) -> Any:
-    """Call `function`, which has the signature of `like`, giving each argument to the parameter of its name."""
+    """Call `function`, which has the signature of `like`, matching arguments to parameters by name."""
     positional = [name for name in _positional_only(like) if name in arguments]
     keywords = {name: value for name, value in arguments.items() if name not in positional}
     return function(*(arguments[name] for name in positional), **keywords)

@@ -1,0 +1,92 @@
+"""What an axiom is: a premise and a conclusion about a situation, over numbers of any kind."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from symagg.axioms.setups import Assignment, Setup
+from symagg.axioms.sort_keys import SortKey
+from symagg.logic import Truth, all_of, negation
+from symagg.profile import Number, Profile, Scores
+from symagg.rational import readable_text
+from symagg.scope import Scope
+
+
+@dataclass(frozen=True)
+class Situation:
+    """One or two profiles with their scores, and the papers and reviewers that the axiom looks at."""
+
+    profile: Profile
+    scores: Scores
+    papers: tuple[str, ...] = ()
+    reviewers: tuple[str, ...] = ()
+    changed: Profile = Profile(())
+    new_scores: Scores | None = None
+
+    def score(self, paper: str) -> Number:
+        return _comparable(self.scores[paper])
+
+    def new_score(self, paper: str) -> Number:
+        assert self.new_scores is not None
+        return _comparable(self.new_scores[paper])
+
+
+def _comparable(score: Number) -> Number:
+    return SortKey(score) if isinstance(score, tuple) else score
+
+
+class Axiom(ABC):
+    """On symbolic values the two predicates are the query, on fractions the replay, on floats the audit."""
+
+    name: str
+    needs_criteria = False
+    reads_confidence = False
+    needs_only_order = False
+    """Whether it makes sense for a rule that returns a sort key."""
+    papers_needed: int | None = None
+    """With this many papers, a per-paper rule shows any violation that it has (`lemma/few-papers`)."""
+    is_symmetric = True
+    """Whether it is blind to the names of papers and reviewers, and to who wrote a review left unchanged."""
+
+    @abstractmethod
+    def setups(self, assignment: Assignment, scope: Scope) -> Iterator[Setup]:
+        """Every way to apply the axiom to profiles with this assignment of reviewers to papers."""
+
+    def premise(self, s: Situation) -> Truth:
+        return True
+
+    @abstractmethod
+    def conclusion(self, s: Situation) -> Truth: ...
+
+    @abstractmethod
+    def explain(self, s: Situation) -> str:
+        """For a violation, one sentence: who gains or which paper is wronged, and by how much."""
+
+    def violation(self, s: Situation) -> Truth:
+        premise = self.premise(s)
+        return False if premise is False else all_of([premise, negation(self.conclusion(s))])
+
+    def violation_bounds(self, s: Situation) -> tuple[Truth, Truth] | None:
+        """Where `violation` is hard to solve: what every violation meets, and what only violations meet."""
+        return None
+
+    def papers_concerned(self, s: Situation) -> tuple[str, ...]:
+        return s.papers
+
+    def remarks(self, scope: Scope) -> list[str]:
+        """Why a `holds` in this scope says less than it seems to."""
+        return []
+
+
+def shown(value: Any) -> str:
+    """A number, a list of numbers or a sort key, for a sentence."""
+    if isinstance(value, SortKey):
+        value = value.parts
+    if isinstance(value, list | tuple):
+        return f"({', '.join(map(shown, value))})"
+    return readable_text(value)
+
+
+def by_how_much(first: Number, second: Number) -> str:
+    return "" if isinstance(first, SortKey) else f", a difference of {shown(abs(first - second))}"

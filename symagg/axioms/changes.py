@@ -1,0 +1,153 @@
+"""How scores answer a change to the profile: a raised, added, renamed, unrelated or empty review."""
+
+from collections.abc import Iterator
+from itertools import combinations, pairwise, permutations
+
+from symagg.axioms.base import Axiom, Situation, by_how_much, shown
+from symagg.axioms.setups import Assignment, Setup, in_order, panel_of, papers_of, reviewers_of
+from symagg.logic import Truth, all_of, at_most, implies
+from symagg.profile import Profile, Review
+from symagg.scope import Scope
+
+
+def _review(profile: Profile, s: Situation) -> Review:
+    return next(review for review in profile.by_reviewer[s.reviewers[0]] if review.paper == s.papers[0])
+
+
+def _movement(s: Situation, paper: str) -> str:
+    before, after = s.score(paper), s.new_score(paper)
+    return f"paper {paper}'s score goes from {shown(before)} to {shown(after)}{by_how_much(before, after)}."
+
+
+class Monotonicity(Axiom):
+    name = "monotonicity"
+    needs_only_order = True
+
+    def setups(self, assignment: Assignment, scope: Scope) -> Iterator[Setup]:
+        for reviewer, paper in assignment:
+            yield Setup(assignment, (paper,), (reviewer,), assignment, ((reviewer, paper),))
+
+    def premise(self, s: Situation) -> Truth:
+        old, new = _review(s.profile, s), _review(s.changed, s)
+        # The criteria move only where the recommendation is derived from them.
+        return all_of([new.overall > old.overall, at_most(old.criteria, new.criteria)])
+
+    def conclusion(self, s: Situation) -> Truth:
+        return s.new_score(s.papers[0]) >= s.score(s.papers[0])
+
+    def explain(self, s: Situation) -> str:
+        old, new = _review(s.profile, s), _review(s.changed, s)
+        return (
+            f"Reviewer {old.reviewer} raises her recommendation from {shown(old.overall)} "
+            f"to {shown(new.overall)}, yet {_movement(s, old.paper)}"
+        )
+
+
+class Participation(Axiom):
+    name = "participation"
+
+    def setups(self, assignment: Assignment, scope: Scope) -> Iterator[Setup]:
+        reviewers = reviewers_of(assignment)
+        for paper in papers_of(assignment):
+            for reviewer in (*reviewers, str(len(reviewers) + 1)):
+                if (reviewer, paper) not in assignment:
+                    yield Setup(assignment, (paper,), (reviewer,), in_order((*assignment, (reviewer, paper))))
+
+    def conclusion(self, s: Situation) -> Truth:
+        added, before, after = _review(s.changed, s).overall, s.score(s.papers[0]), s.new_score(s.papers[0])
+        return all_of([implies(added >= before, after >= before), implies(added <= before, after <= before)])
+
+    def explain(self, s: Situation) -> str:
+        added = _review(s.changed, s)
+        return f"Reviewer {added.reviewer} adds a recommendation of {shown(added.overall)}, yet {_movement(s, added.paper)}"
+
+
+class Invariance(Axiom):
+    """Kept when the scores of the papers concerned are the same on both profiles."""
+
+    needs_only_order = True
+    change: str
+
+    def conclusion(self, s: Situation) -> Truth:
+        return all_of(s.score(paper) == s.new_score(paper) for paper in s.papers)
+
+    def papers_concerned(self, s: Situation) -> tuple[str, ...]:
+        moved = (paper for paper in s.papers if shown(s.score(paper)) != shown(s.new_score(paper)))
+        return tuple(moved) or s.papers
+
+    def explain(self, s: Situation) -> str:
+        return f"{self.change}, yet {_movement(s, self.papers_concerned(s)[0])}"
+
+
+class Anonymity(Invariance):
+    name = "anonymity"
+    change = "The reviewers only change places"
+    is_symmetric = False
+
+    def setups(self, assignment: Assignment, scope: Scope) -> Iterator[Setup]:
+        reviewers = reviewers_of(assignment)
+        # Swaps of neighbours make every permutation, but an assumption may exclude the profiles on the way.
+        swaps = ({a: b, b: a} for a, b in pairwise(reviewers))
+        orders = (
+            dict(zip(reviewers, order, strict=True))
+            for order in permutations(reviewers)
+            if order != reviewers
+        )
+        for renamed in orders if scope.assume else swaps:
+            second = in_order(
+                tuple((renamed.get(reviewer, reviewer), paper) for reviewer, paper in assignment)
+            )
+            exchanged = tuple((new, old) for old, new in renamed.items())
+            yield Setup(assignment, papers_of(assignment), second=second, exchanged=exchanged)
+
+
+class Independence(Invariance):
+    name = "independence"
+    change = "Only the reviews of other papers change"
+
+    def setups(self, assignment: Assignment, scope: Scope) -> Iterator[Setup]:
+        papers = papers_of(assignment)
+        for paper in papers if len(papers) > 1 else ():
+            others = tuple(seat for seat in assignment if seat[1] != paper)
+            for second in (assignment, *self.smaller(assignment, paper, scope)):
+                redrawn = tuple(seat for seat in others if seat in second)
+                yield Setup(assignment, (paper,), (), second, redrawn, ("overall", "criteria", "confidence"))
+
+    def smaller(self, assignment: Assignment, paper: str, scope: Scope) -> Iterator[Assignment]:
+        """The assignments in the scope with another paper, or one of its reviews, left out."""
+        others = [each for each in papers_of(assignment) if each != paper]
+        dropped = [panel_of(assignment, each) for each in others]
+        dropped += [(seat,) for seat in assignment if scope.partial and seat[1] != paper]
+        for seats in dict.fromkeys(dropped):
+            rest = tuple(seat for seat in assignment if seat not in seats)
+            if len(papers_of(rest)) >= scope.papers[0] and len(reviewers_of(rest)) >= scope.reviewers[0]:
+                yield rest
+
+
+class Abstention(Invariance):
+    name = "abstention"
+    change = "Leaving out the abstentions should change nothing"
+
+    def setups(self, assignment: Assignment, scope: Scope) -> Iterator[Setup]:
+        papers = papers_of(assignment)
+        for count in range(1, len(assignment) - len(papers) + 1):
+            for abstaining in combinations(assignment, count):
+                rest = tuple(seat for seat in assignment if seat not in abstaining)
+                if papers_of(rest) == papers:
+                    yield Setup(assignment, papers, second=rest, abstaining=abstaining)
+
+
+class Agreement(Invariance):
+    """What `compare` checks. The second profile is the first, scored by the other rule."""
+
+    name = "agreement"
+
+    def setups(self, assignment: Assignment, scope: Scope) -> Iterator[Setup]:
+        return (Setup(assignment, (paper,), second=assignment) for paper in papers_of(assignment))
+
+    def explain(self, s: Situation) -> str:
+        first, second = s.score(s.papers[0]), s.new_score(s.papers[0])
+        return (
+            f"Paper {s.papers[0]} scores {shown(first)} under the first rule and {shown(second)} "
+            f"under the second{by_how_much(first, second)}."
+        )

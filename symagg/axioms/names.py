@@ -1,0 +1,59 @@
+"""From the name of a built-in axiom to the axiom."""
+
+from collections.abc import Callable
+
+from symagg.axioms import changes, domination, manipulation, one_paper
+from symagg.axioms.base import Axiom
+from symagg.errors import UsageError, unknown_name
+from symagg.rational import to_fraction
+
+DEFAULT_AXIOMS = ("consensus", "efficiency", "strategy-proofness", "consistency")
+
+PLAIN: dict[str, Axiom] = {
+    axiom.name: axiom
+    for axiom in (
+        one_paper.Consensus(),
+        domination.Efficiency(),
+        manipulation.StrategyProofness(),
+        domination.Consistency(),
+        one_paper.ConsensusWithScores(),
+        domination.EfficiencyWithScores(),
+        domination.ConsistencyWithScores(),
+        manipulation.StrategyProofnessWithScores(),
+        changes.Monotonicity(),
+        changes.Anonymity(),
+        changes.Independence(),
+        one_paper.Betweenness(),
+        manipulation.RankStrategyProofness(),
+        changes.Participation(),
+        domination.Unanimity(),
+        changes.Abstention(),
+    )
+}
+
+WITH_NUMBERS: dict[str, tuple[str, Callable[..., Axiom]]] = {
+    "approximate-strategy-proofness": ("EPSILON,DELTA", manipulation.ApproximateStrategyProofness),
+    "decision-strategy-proofness": ("T", manipulation.DecisionStrategyProofness),
+}
+
+
+def names_built_in_axiom(name: str) -> bool:
+    """False for `FILE.py:NAME` and `package.module:NAME`."""
+    place, colon, function = name.rpartition(":")
+    if place.lower() in WITH_NUMBERS or place.lower() in PLAIN:
+        return True
+    return not (name.endswith(".py") or place.endswith(".py") or (colon and function.isidentifier()))
+
+
+def built_in_axiom(name: str) -> Axiom:
+    key, colon, numbers = name.strip().lower().partition(":")
+    if key in PLAIN and not colon:
+        return PLAIN[key]
+    if key not in WITH_NUMBERS:
+        raise unknown_name(
+            "axiom", name, [*PLAIN, *(f"{each}:{form}" for each, (form, _) in WITH_NUMBERS.items())]
+        )
+    form, make = WITH_NUMBERS[key]
+    if not numbers or numbers.count(",") != form.count(","):
+        raise UsageError(f"axiom {name!r} is written {key}:{form}")
+    return make(*(to_fraction(text, f"each number in axiom {name!r}") for text in numbers.split(",")))
