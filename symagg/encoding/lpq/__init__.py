@@ -1,0 +1,84 @@
+"""The L(p,q) method as formulas: a monotone fit, then aggregation."""
+
+from collections.abc import Sequence
+
+from symagg.encoding.base import Encoder, Encoding
+from symagg.encoding.lpq.aggregation import aggregate
+from symagg.encoding.lpq.draft import Draft
+from symagg.encoding.lpq.envelope import require_in_envelope, value_between
+from symagg.encoding.lpq.fit import any_monotone_fit, best_fit
+from symagg.encoding.lpq.loss import Loss, origin_of
+from symagg.profile import Profile, Review, Scores
+from symagg.rules.kinds import Lpq, LpqFamily
+from symagg.smt.terms import fresh
+
+MOST_POLYNOMIAL_REVIEWS = 6
+"""Past this, Z3 does not finish on polynomial conditions."""
+
+
+def lpq_encoders(rule: Lpq | LpqFamily) -> list[Encoder]:
+    """The encodings of a rule, or of every member of a family at once, cheapest first."""
+    loss = Loss.of(rule)
+    has_closed_form = loss.separable and loss.p in (1, 2)
+
+    def envelope(profiles: Sequence[Profile], papers: Sequence[str]) -> Encoding | None:
+        if has_closed_form and _hidden(profiles[0]):
+            return None
+        draft = Draft()
+        return draft.encode(profiles, lambda profile: _bounded_scores(draft, profile, papers))
+
+    def monotone_fit(profiles: Sequence[Profile], papers: Sequence[str]) -> Encoding | None:
+        if _hidden(profiles[0]):
+            return None
+        draft = Draft()
+        return draft.encode(
+            profiles,
+            lambda profile: _scores(
+                draft, loss, profile, any_monotone_fit(draft, loss, profile, papers), papers
+            ),
+        )
+
+    def linear_conditions(profiles: Sequence[Profile], papers: Sequence[str]) -> Encoding:
+        return _by_conditions(Draft(), loss, profiles, papers)
+
+    def polynomial_conditions(profiles: Sequence[Profile], papers: Sequence[str]) -> Encoding | None:
+        if len(profiles[0].reviews) > MOST_POLYNOMIAL_REVIEWS or linear_conditions(profiles, papers).exact:
+            return None
+        encoding = _by_conditions(Draft(polynomial=True), loss, profiles, papers)
+        return encoding if encoding.exact else None
+
+    encoders: list[Encoder] = [envelope, monotone_fit, linear_conditions]
+    return encoders if has_closed_form or isinstance(rule, LpqFamily) else [*encoders, polynomial_conditions]
+
+
+def _hidden(profile: Profile) -> bool:
+    return not profile.reviews[0].criteria
+
+
+def _bounded_scores(draft: Draft, profile: Profile, papers: Sequence[str]) -> Scores:
+    present = [paper for paper in papers if paper in profile.by_paper]
+    if _hidden(profile):
+        return {paper: value_between(draft, profile.recommendations(paper)) for paper in present}
+    scores = {paper: fresh("score") for paper in present}
+    for paper, score in scores.items():
+        require_in_envelope(draft, profile, score, profile.by_paper[paper])
+    return scores
+
+
+def _by_conditions(draft: Draft, loss: Loss, profiles: Sequence[Profile], papers: Sequence[str]) -> Encoding:
+    def scores_of(profile: Profile) -> Scores:
+        fitted = profile.reviews if _hidden(profile) else best_fit(draft, loss, profile)
+        return _scores(draft, loss, profile, fitted, papers)
+
+    return draft.encode(profiles, scores_of)
+
+
+def _scores(
+    draft: Draft, loss: Loss, profile: Profile, fitted: Sequence[Review], papers: Sequence[str]
+) -> Scores:
+    """The aggregation step. For p = q a paper's score needs its own fitted values only."""
+    table = [
+        {review.paper: review.overall for review in stack if review.paper in papers or not loss.separable}
+        for stack in profile.with_reviews(fitted).by_reviewer.values()
+    ]
+    return aggregate(draft, loss, table, origin_of(profile))

@@ -1,0 +1,68 @@
+"""An encoding while it is being written."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import partial
+from typing import Any, TypeVar
+
+from symagg.encoding.base import Encoding
+from symagg.profile import Profile, Scores
+from symagg.smt.terms import Condition, Term, Value, connect
+
+Result = TypeVar("Result")
+
+
+class Draft:
+    """Collects the constraints, and the lemmas that they rest on.
+
+    Where the true conditions are not linear, a `polynomial` draft states them. Any other draft states
+    linear consequences of them, and so stops being exact.
+    """
+
+    def __init__(self, *, polynomial: bool = False) -> None:
+        self.polynomial = polynomial
+        self.exact = True
+        self._constraints: list[Condition] = []
+        self._lemmas: set[str] = set()
+        self._built: dict[Hashable, Any] = {}
+
+    def require(self, *conditions: Condition) -> None:
+        self._constraints += conditions
+
+    def use(self, lemma: str) -> None:
+        self._lemmas.add(f"lemma/{lemma}")
+
+    def relax(self, lemma: str) -> None:
+        """Use a lemma that says less than the definition does."""
+        self.use(lemma)
+        self.exact = False
+
+    def once(self, key: Hashable, build: Callable[[], Result]) -> Result:
+        """The same terms for the same problem, so the solver need not prove that its solution is unique."""
+        if key in self._built:
+            self.use("unique-solution")
+        else:
+            self._built[key] = build()
+        result: Result = self._built[key]
+        return result
+
+    def encode(self, profiles: Sequence[Profile], scores_of: Callable[[Profile], Scores]) -> Encoding:
+        """Profiles that differ only in the names of their reviewers share their scores."""
+        scores = [self.once(_anonymous(each), partial(scores_of, each)) for each in profiles]
+        return Encoding(scores, connect("and", self._constraints), self.exact, tuple(sorted(self._lemmas)))
+
+
+def identity(*values: Value) -> Hashable:
+    """A key that is equal for the same terms. Terms cannot be keys, as `==` on them is a formula."""
+    return tuple(("term", value.serial) if isinstance(value, Term) else value for value in values)
+
+
+def unordered(keys: Iterable[Hashable]) -> Hashable:
+    return frozenset(Counter(keys).items())
+
+
+def _anonymous(profile: Profile) -> Hashable:
+    return profile.scale, unordered(
+        unordered((review.paper, identity(review.overall, *review.criteria)) for review in stack)
+        for stack in profile.by_reviewer.values()
+    )

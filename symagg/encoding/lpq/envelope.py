@@ -1,0 +1,46 @@
+"""The envelope lemma, which holds for every p and q.
+
+A fitted value is at most the largest recommendation at or below its score vector, and at least the
+smallest one at or above it.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+
+from symagg.encoding.lpq.draft import Draft
+from symagg.logic import choose
+from symagg.profile import Profile, Review
+from symagg.smt.terms import Condition, Value, connect, fresh
+
+
+def at_or_below(lower: Sequence[Value], upper: Sequence[Value]) -> Condition:
+    return connect("and", (a <= b for a, b in zip(lower, upper, strict=True)))
+
+
+def value_between(draft: Draft, values: Sequence[Value]) -> Value:
+    """Some value from the least of `values` to the greatest."""
+    if len(values) == 1:
+        draft.use("envelope")
+        return values[0]
+    draft.relax("envelope")
+    value = fresh("between")
+    draft.require(connect("or", (value <= each for each in values)))
+    draft.require(connect("or", (value >= each for each in values)))
+    return value
+
+
+def require_in_envelope(draft: Draft, profile: Profile, value: Value, reviews: Sequence[Review]) -> None:
+    """`value` lies between the least and the greatest fitted value of `reviews`.
+
+    One vector above all of theirs and one below stand for them all, which keeps the formula small.
+    """
+    draft.relax("envelope")
+    top = _componentwise(lambda a, b: choose(a >= b, a, b), reviews)
+    bottom = _componentwise(lambda a, b: choose(a <= b, a, b), reviews)
+    others = profile.reviews
+    draft.require(connect("or", (at_or_below(r.criteria, top) & (value <= r.overall) for r in others)))
+    draft.require(connect("or", (at_or_below(bottom, r.criteria) & (value >= r.overall) for r in others)))
+
+
+def _componentwise(pick: Callable[[Value, Value], Value], reviews: Sequence[Review]) -> list[Value]:
+    return [reduce(pick, scores) for scores in zip(*(review.criteria for review in reviews), strict=True)]
