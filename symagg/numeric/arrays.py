@@ -1,7 +1,7 @@
 """A profile as arrays, one entry for each review."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
@@ -54,6 +54,13 @@ class ReviewArrays:
             (float(profile.scale[0]), float(profile.scale[1])),
         )
 
+    def without_gaps(self) -> "ReviewArrays":
+        """The same reviews, less the names of reviewers and papers that have none."""
+        active, reviewer = np.unique(self.reviewer, return_inverse=True)
+        reviewed, paper = np.unique(self.paper, return_inverse=True)
+        reviewers, papers = [self.reviewers[k] for k in active], [self.papers[k] for k in reviewed]
+        return replace(self, reviewers=reviewers, papers=papers, reviewer=reviewer, paper=paper)
+
     def to_profile(self) -> Profile:
         """The same reviews, with floats for values."""
         reviews = map(
@@ -87,3 +94,20 @@ def order_statistics(group: Indices, values: Floats) -> tuple[Floats, Indices, I
     """The values sorted within each group, with each group's first position and its size."""
     size = np.bincount(group)
     return values[np.lexsort((values, group))], np.cumsum(size) - size, size
+
+
+def maxima(group: Indices, values: Floats, count: int) -> Floats:
+    """The largest value in each group."""
+    largest = np.full(count, -np.inf)
+    np.maximum.at(largest, group, values)
+    return largest
+
+
+def distinct_rows(rows: Floats) -> tuple[Indices, Indices]:
+    """One index for each distinct row, in lexicographic order, and each row's place among those."""
+    ascending = np.lexsort(rows.T[::-1])
+    is_new = np.ones(len(rows), dtype=bool)
+    is_new[1:] = (rows[ascending[1:]] != rows[ascending[:-1]]).any(axis=1)
+    place = np.empty(len(rows), dtype=np.intp)
+    place[ascending] = np.cumsum(is_new) - 1
+    return ascending[is_new], place

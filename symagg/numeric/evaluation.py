@@ -1,14 +1,19 @@
 """Running any rule on floats."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from symagg.errors import UsageError
-from symagg.numeric.arrays import Floats, ReviewArrays
+from symagg.numeric.arrays import Floats, Mask, ReviewArrays
+from symagg.numeric.linear import aggregate_rows, reviewers_functions
+from symagg.numeric.lpq import aggregate, monotone_fit
 from symagg.numeric.opinions import SHARE_OF_IGNORANCE, opinion_scores
 from symagg.numeric.simple_rules import SIMPLE_RULES
+from symagg.numeric.smoothed_loss import Loss
 from symagg.profile import Profile
-from symagg.rules import LpqFamily, Rule
+from symagg.rules import Linear, Lpq, LpqFamily, PythonRule, Rule
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +47,75 @@ def evaluate(rule: Rule, arrays: ReviewArrays) -> Outcome:
     """Raises `NotConverged` rather than return a fit that fails its check of optimality."""
     if isinstance(rule, LpqFamily):
         raise UsageError(f"{rule.name} is a family of rules; name one member, such as lpq:2,2")
-    if rule.name in SHARE_OF_IGNORANCE:
+    if not len(arrays.overall):
+        return Outcome(np.full(len(arrays.papers), np.nan))
+    if rule.needs_criteria and not arrays.criteria.shape[1]:
+        raise UsageError(f"rule {rule.name} needs criteria scores")
+    if rule.reads_confidence and arrays.confidence is None:
+        raise UsageError(f"rule {rule.name} needs a confidence in every review")
+    if not (np.isfinite(arrays.overall).all() and np.isfinite(arrays.criteria).all()):
+        raise UsageError("every recommendation and criteria score must be a finite number")
+    has_paper = np.bincount(arrays.paper, minlength=len(arrays.papers)) > 0
+    has_reviewer = np.bincount(arrays.reviewer, minlength=len(arrays.reviewers)) > 0
+    if has_paper.all() and has_reviewer.all():
+        return _outcome(rule, arrays)
+    outcome = _outcome(rule, arrays.without_gaps())
+    return replace(
+        outcome,
+        scores=_spread(outcome.scores, has_paper),
+        coefficients=None if outcome.coefficients is None else _spread(outcome.coefficients, has_reviewer),
+        vectors=None if outcome.vectors is None else _spread(outcome.vectors, has_paper),
+        expertise=None if outcome.expertise is None else _spread(outcome.expertise, has_paper),
+    )
+
+
+def _spread(values: Floats, present: Mask) -> Floats:
+    spread = np.full((len(present), *values.shape[1:]), np.nan)
+    spread[present] = values
+    return spread
+
+
+def _outcome(rule: Lpq | Linear | PythonRule, arrays: ReviewArrays) -> Outcome:
+    if isinstance(rule, Lpq):
+        return _lpq(arrays, float(rule.p), float(rule.q))
+    if isinstance(rule, Linear):
+        return _linear(arrays, float(rule.p), float(rule.q))
+    if rule.built_in and rule.name in SHARE_OF_IGNORANCE:
         scores, expertise = opinion_scores(rule.name, arrays)
         return Outcome(scores, expertise=expertise)
-    return Outcome(SIMPLE_RULES[rule.name](arrays))
+    if rule.built_in and rule.name in SIMPLE_RULES:
+        return Outcome(SIMPLE_RULES[rule.name](arrays))
+    return _as_written(rule, arrays)
+
+
+def _lpq(arrays: ReviewArrays, p: float, q: float) -> Outcome:
+    origin = min(arrays.scale[0], 0.0)
+    values = arrays.overall - origin
+    if arrays.criteria.shape[1]:
+        fitted, loss = monotone_fit(arrays.reviewer, arrays.criteria, values, p, q)
+        scores = aggregate(arrays.reviewer, arrays.paper, fitted, p, q)
+    else:
+        # A paper's reviews share one vector, so the fit is already the score.
+        scores = aggregate(arrays.reviewer, arrays.paper, values, p, q)
+        fitted, loss = scores[arrays.paper], Loss(arrays.reviewer, arrays.paper, values, p, q).at(scores)
+    return Outcome(scores + origin, loss=loss, fitted=fitted + origin)
+
+
+def _linear(arrays: ReviewArrays, p: float, q: float) -> Outcome:
+    origin = min(arrays.scale[0], 0.0)
+    criteria = arrays.criteria - origin
+    coefficients = reviewers_functions(arrays.reviewer, criteria, arrays.overall - origin, p)
+    weights = aggregate_rows(coefficients, np.zeros(len(coefficients), dtype=np.intp), p, q)[0]
+    vectors = aggregate_rows(criteria, arrays.paper, p, q)
+    scores = vectors @ weights[:-1] + weights[-1] + origin
+    return Outcome(scores, weights=weights, coefficients=coefficients, vectors=vectors + origin)
+
+
+def _as_written(rule: PythonRule, arrays: ReviewArrays) -> Outcome:
+    from symagg.usercode.floats import float_scores
+
+    by_paper = float_scores(rule, arrays.to_profile())
+    scores = [by_paper.get(paper) for paper in arrays.papers]
+    if any(isinstance(score, tuple) for score in scores):
+        raise UsageError(f"rule {rule.name} returns sort keys, and a number is needed here")
+    return Outcome(np.array(scores, dtype=float))

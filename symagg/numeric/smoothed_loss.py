@@ -1,0 +1,81 @@
+"""The L(p,q) loss to the power q, with each |residual| smoothed to sqrt(residual**2 + width**2)."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from symagg.numeric.arrays import Floats, Indices, maxima, sums
+from symagg.numeric.convergence import ROUNDING
+
+LEAST_WEIGHT = 1e-280
+"""Weights that would underflow are raised to this."""
+
+
+@dataclass(frozen=True, eq=False)
+class Loss:
+    """Term k compares `value[k]` with the fit at `node[k]`, and belongs to `reviewer[k]`."""
+
+    reviewer: Indices
+    node: Indices
+    value: Floats
+    p: float
+    q: float
+
+    @cached_property
+    def reviewers(self) -> int:
+        return int(self.reviewer.max()) + 1
+
+    def norms(self, sizes: Floats) -> Floats:
+        """Each reviewer's p-norm of these positive sizes."""
+        largest = maxima(self.reviewer, sizes, self.reviewers)
+        return largest * sums(self.reviewer, (sizes / largest[self.reviewer]) ** self.p) ** (1 / self.p)
+
+    def at(self, fit: Floats) -> float:
+        """The L(p,q) loss itself, not smoothed."""
+        norms = self.norms(np.abs(fit[self.node] - self.value) + 1e-300)
+        largest = float(norms.max())
+        return (
+            largest * float(((norms / largest) ** self.q).sum() ** (1 / self.q)) if largest > 1e-290 else 0.0
+        )
+
+
+class Slopes:
+    """The derivatives of the smoothed loss at one fit, term by term, up to a common factor set by `unit`.
+
+    The Hessian is diag(curvature), plus (q - p) times the outer square of each reviewer's `coupling`.
+    """
+
+    def __init__(self, loss: Loss, fit: Floats, width: float, unit: float | None = None) -> None:
+        self.loss, self.fit, self.width = loss, fit, width
+        self.residual = fit[loss.node] - loss.value
+        self.size = np.sqrt(self.residual**2 + width**2)
+        self.norm = loss.norms(self.size)[loss.reviewer]
+        self.unit = unit or float(self.norm.max())
+        self._strength = (self.norm / self.unit) ** (loss.q - 1)
+        self._share = (self.size / self.norm) ** (loss.p - 1)
+        self.weight = np.maximum(self._strength * self._share / self.size, LEAST_WEIGHT)
+        self.gradient = self.weight * self.residual
+
+    @cached_property
+    def curvature(self) -> Floats:
+        return self.weight * ((self.loss.p - 1) * self.residual**2 + self.width**2) / self.size**2
+
+    @cached_property
+    def coupling(self) -> Floats:
+        return np.asarray(np.sqrt(self._strength / self.norm) * self._share * self.residual / self.size)
+
+    @cached_property
+    def noise(self) -> Floats:
+        """How much of each term's gradient may be due to the rounding of a fit in [0, 1]."""
+        p, q = self.loss.p, self.loss.q
+        coupling = np.abs(self.coupling)
+        coupled = abs(q - p) * coupling * sums(self.loss.reviewer, coupling)[self.loss.reviewer]
+        return np.asarray(ROUNDING * ((p + q) * np.abs(self.gradient) + self.curvature + coupled))
+
+    def gradient_towards(self, width: float) -> Floats:
+        """The gradient at another width, to first order. Newton's step for it follows the minimiser there."""
+        loss = self.loss
+        growth = sums(loss.reviewer, self._share / self.size)[loss.reviewer] / self.norm
+        rate = self.width * ((loss.p - 2) / self.size**2 + (loss.q - loss.p) * growth)
+        return np.asarray(self.gradient * (1 + rate * (width - self.width)))
