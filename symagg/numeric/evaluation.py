@@ -51,8 +51,11 @@ def evaluate(rule: Rule, arrays: ReviewArrays) -> Outcome:
         return Outcome(np.full(len(arrays.papers), np.nan))
     if rule.needs_criteria and not arrays.criteria.shape[1]:
         raise UsageError(f"rule {rule.name} needs criteria scores")
-    if rule.reads_confidence and arrays.confidence is None:
-        raise UsageError(f"rule {rule.name} needs a confidence in every review")
+    if isinstance(rule, PythonRule) and rule.built_in and rule.reads_confidence:
+        if arrays.confidence is None:
+            raise UsageError(f"rule {rule.name} needs a confidence in every review")
+        if not ((arrays.confidence >= 0) & (arrays.confidence <= 1)).all():
+            raise UsageError(f"rule {rule.name} needs each confidence to lie between 0 and 1")
     if not (np.isfinite(arrays.overall).all() and np.isfinite(arrays.criteria).all()):
         raise UsageError("every recommendation and criteria score must be a finite number")
     has_paper = np.bincount(arrays.paper, minlength=len(arrays.papers)) > 0

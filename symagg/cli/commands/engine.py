@@ -1,0 +1,5 @@
+def engine() -> None:
+    """Score profiles with the numeric engine: one JSON request a line on stdin, one response on stdout."""
+    from symagg.numeric import serving
+
+    serving.engine()
