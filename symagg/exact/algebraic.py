@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from symagg.errors import Undecided
 from symagg.exact import generators
 from symagg.exact.balls import Ball, as_fmpq, ends, library, precision
-from symagg.exact.generators import UNIT, Generator, PolynomialRoot, Radical, Terms, monomial
+from symagg.exact.generators import UNIT, FrozenTerms, Generator, PolynomialRoot, Radical, Terms, monomial
 
 Exact: TypeAlias = "Fraction | Algebraic"
 
@@ -192,6 +192,15 @@ def generated(generator: Generator) -> Exact:
     return _number({monomial(generator): Fraction(1)})
 
 
+def frozen(value: "Exact | int") -> FrozenTerms:
+    """How a number is written, as a key. Equal keys mean equal numbers, but not the reverse."""
+    return frozenset((_terms_of(value) or {}).items())
+
+
+def from_frozen(terms: FrozenTerms) -> Exact:
+    return _number(dict(terms))
+
+
 def root(value: "Exact | int", degree: int) -> Exact:
     """The non-negative root of a non-negative number."""
     if degree < 1:
@@ -199,7 +208,7 @@ def root(value: "Exact | int", degree: int) -> Exact:
     if value < 0:
         raise ValueError("math domain error")
     if isinstance(value, Algebraic):
-        return value if degree == 1 else generated(Radical(frozenset(value.terms.items()), degree))
+        return value if degree == 1 else generated(Radical(frozen(value), degree))
     return _root_of_whole(value.numerator, degree) / _root_of_whole(value.denominator, degree)
 
 
@@ -211,7 +220,7 @@ def _root_of_whole(whole: int, degree: int) -> Exact:
         exponent = Fraction(int(count), degree)
         radical: Exact = Fraction(int(factor))
         if exponent.denominator > 1:
-            radical = generated(Radical(frozenset({(UNIT, radical)}), exponent.denominator))
+            radical = generated(Radical(frozen(radical), exponent.denominator))
         result *= radical**exponent.numerator
     return result
 

@@ -3,6 +3,8 @@
 from fractions import Fraction
 from typing import Any, TypeAlias
 
+from symagg.errors import Undecided
+
 Ball: TypeAlias = Any
 """A midpoint and a radius. Arithmetic rounds outwards, and a comparison is true only where it is certain."""
 
@@ -37,3 +39,14 @@ def ends(ball: Ball) -> tuple[Fraction, Fraction]:
     """The exact ends of a finite ball."""
     middle, radius = from_fmpq(ball.mid().fmpq()), from_fmpq(ball.rad().fmpq())
     return middle - radius, middle + radius
+
+
+def middle(ball: Ball) -> Fraction:
+    if not ball.is_finite():
+        raise Undecided("a number could not be enclosed at the working precision")
+    return from_fmpq(ball.mid().fmpq())
+
+
+def roughly(value: Any) -> Fraction:
+    """A fraction close to an exact number: good for guessing and sorting, never for a proof."""
+    return Fraction(value) if isinstance(value, Fraction | int) else middle(value.ball(128))

@@ -60,11 +60,8 @@ def _fit_part(p: Fraction, q: Fraction, panels: Mapping[int, Panel], above: Orde
         for upper in above[node]
         if not any(upper in above[between] for between in above[node])
     ]
-    if (
-        p > 1
-        and not constraints
-        and all([given[k][1] for k in rows] == [*panels] for rows in stacks.values())
-    ):
+    is_complete = all([given[row][1] for row in rows] == [*panels] for rows in stacks.values())
+    if p > 1 and is_complete and not constraints:
         points = [[given[row][2] for row in rows] for rows in stacks.values()]
         if centre := _centre_on_a_line(q, points):
             return dict(zip(panels, centre, strict=True))
@@ -75,7 +72,7 @@ def _fit_part(p: Fraction, q: Fraction, panels: Mapping[int, Panel], above: Orde
 
 
 def _centre_on_a_line(q: Fraction, points: list[list[Number]]) -> list[Number] | None:
-    """For p > 1, the aggregate of two points, or for q = 1 of any that lie on a line. No coordinate is constant."""
+    """For p > 1 and no constant coordinate: the aggregate of two points, or for q = 1 of any on a line."""
     if q > 1:
         return [(a + b) / 2 for a, b in zip(*points, strict=True)] if len(points) == 2 else None
     points = sorted(points, key=lambda point: point[0])

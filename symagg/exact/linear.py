@@ -57,10 +57,8 @@ def linear_solution(p: Fraction, q: Fraction, profile: Profile) -> LinearSolutio
         paper: _aggregate_vectors(p, q, {r.reviewer: [x - offset for x in r.criteria] for r in panel})
         for paper, panel in profile.by_paper.items()
     }
-    scores = {
-        paper: value_at(dict(enumerate(weights)), [*vector, ONE]) + offset
-        for paper, vector in vectors.items()
-    }
+    function = dict(enumerate(weights))
+    scores = {paper: value_at(function, [*vector, ONE]) + offset for paper, vector in vectors.items()}
     return LinearSolution(coefficients, weights, vectors, scores)
 
 

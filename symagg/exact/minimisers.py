@@ -1,9 +1,38 @@
-"""The certified minimiser for exponents that field arithmetic cannot settle."""
+"""The certified minimiser for exponents that field arithmetic cannot settle: estimate, make exact, prove."""
+
+from fractions import Fraction
 
 from symagg.errors import Undecided
+from symagg.exact.algebraic import Algebraic
+from symagg.exact.candidates import candidates
+from symagg.exact.estimates import estimates
+from symagg.exact.forms import CONSTANT
+from symagg.exact.optimality import least_minimiser
 from symagg.exact.problem import Problem
 from symagg.profile import Number
+from symagg.rational import short_text
+
+MOST_RESIDUALS = 60
 
 
 def certified_minimiser(problem: Problem) -> list[Number]:
-    raise Undecided(f"the minimiser of L({problem.p},{problem.q}) could not be certified")
+    """The minimiser of least norm, for any exponents but p = q = 1."""
+    failure = f"the minimiser of L({short_text(problem.p)},{short_text(problem.q)}) could not be certified"
+    if len(problem.residuals) > MOST_RESIDUALS:
+        raise Undecided(f"{failure}: it links more than {MOST_RESIDUALS} reviews")
+    for form in problem.residuals:
+        for index, value in form.items():
+            if not isinstance(value, Fraction | Algebraic if index == CONSTANT else Fraction):
+                raise Undecided(f"{failure}: the reviews are not rational")
+    reason = "the estimates did not settle"
+    for estimate in estimates(problem):
+        try:
+            guesses = candidates(problem, estimate)
+        except Undecided as error:
+            guesses, reason = [], str(error)
+        for candidate in guesses:
+            try:
+                return least_minimiser(problem, candidate, estimate.slopes)
+            except Undecided as error:
+                reason = str(error)
+    raise Undecided(f"{failure}: {reason}")
