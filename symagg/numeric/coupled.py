@@ -45,13 +45,17 @@ class _Descent:
 
         They are that the gradient sums to 0 on each block, and that no part of a block would rise or fall.
         """
-        steps = 0
+        steps, parted_at = 0, None
         while True:
             slopes = self.slopes
             allowed = slopes.noise + slack * np.minimum(slopes.weight * slopes.size, slopes.curvature * 10)
             gradient = sums(self.group, slopes.gradient)
-            if (np.abs(gradient) <= sums(self.group, allowed)).all() and not self._part(allowed):
-                return steps
+            if (np.abs(gradient) <= sums(self.group, allowed)).all():
+                # What the slack lets pass can close a cut again at once. The next width will reopen it.
+                stalled = slack > 0 and parted_at is not None and np.array_equal(parted_at, slopes.fit)
+                if stalled or not self._part(allowed):
+                    return steps
+                parted_at = slopes.fit
             self._step()
             steps += 1
 
@@ -70,7 +74,7 @@ class _Descent:
         slopes, loss = self.slopes, self.loss
         gradient = sums(self.group, slopes.gradient)
         # Rounding in the heavy blocks must not drown what is left to do in the light ones.
-        gradient[np.abs(gradient) <= 0.5 * sums(self.group, slopes.noise)] = 0
+        gradient[np.abs(gradient) <= sums(self.group, slopes.noise)] = 0
         if not gradient.any():
             raise NotConverged("a block is pulled apart, yet cannot move")
         move = newton_direction(slopes, self.group, gradient, self.unanimous)
@@ -97,7 +101,7 @@ class _Descent:
             gradient = sums(self.group, there.gradient)
             return float(np.where(np.abs(gradient) <= noise, 0, gradient) @ move)
 
-        noise = 0.5 * sums(self.group, start.noise)
+        noise = sums(self.group, start.noise)
         length = step_length(slope, initial_slope, longest)
         self.slopes = tried.get(length, start)
         if self.slopes.norm.max() < 0.5 * start.unit:

@@ -11,6 +11,9 @@ from symagg.numeric.separable import separable_fit
 from symagg.numeric.smoothed_loss import Loss
 from symagg.numeric.ties import least_norm_minimiser
 
+_FARTHEST_ORIGIN = 1e4
+"""In ranges of the values. A polytope's point nearest to a receding origin stops moving; digits are lost."""
+
 
 def monotone_fit(
     reviewer: Indices, criteria: Floats, values: Floats, p: float, q: float
@@ -40,5 +43,5 @@ def _minimiser(loss: Loss, order: Order) -> Floats:
     loss = replace(loss, value=(loss.value - least) / span)
     fit = coupled_fit(loss, order, separable_fit(loss.node, loss.value, order, 2))
     if min(loss.p, loss.q) == 1:
-        fit = least_norm_minimiser(loss, order, fit, -least / span)
+        fit = least_norm_minimiser(loss, order, fit, max(-least / span, -_FARTHEST_ORIGIN))
     return least + span * fit
