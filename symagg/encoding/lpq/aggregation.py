@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
+from itertools import permutations
 from typing import TypeAlias, TypeVar
 
 from symagg.encoding.lpq.draft import Draft, identity, unordered
-from symagg.encoding.lpq.envelope import value_between
+from symagg.encoding.lpq.envelope import at_or_below, value_between
 from symagg.encoding.lpq.loss import Loss
 from symagg.encoding.lpq.optimality import dot, require_optimal
-from symagg.logic import implies
+from symagg.logic import ascending, implies
 from symagg.smt.terms import Value, fresh, ranked
 
 Column = TypeVar("Column", bound=Hashable)
@@ -59,9 +60,23 @@ def _centre(draft: Draft, loss: Loss, values: Sequence[Value]) -> Value:
     if loss.p == 2 or len(values) <= 2:
         draft.use("mean" if loss.p == 2 else "midpoint")
         return sum(values) / Fraction(len(values))
-    table = [{"centre": value} for value in values]
-    key = loss, unordered(map(identity, values))
-    return draft.once(key, partial(_by_conditions, draft, loss, table, Fraction(0)))["centre"]
+    return draft.once((loss, unordered(map(identity, values))), partial(_root_of_slopes, draft, loss, values))
+
+
+def _root_of_slopes(draft: Draft, loss: Loss, values: Sequence[Value]) -> Value:
+    """One column for p = q > 1."""
+    centre = _by_conditions(draft, loss, [{"centre": value} for value in values], Fraction(0))["centre"]
+    if draft.polynomial:
+        return centre
+    # This follows from the slopes, but past four reviewers the solver is slow to see it.
+    earlier = draft.seen["centre", loss, len(values)]
+    for other in earlier:
+        draft.use("rising-centre")
+        for (lower, low), (upper, high) in permutations([other, (values, centre)]):
+            dominated = at_or_below(lower, upper) | at_or_below(ascending(lower), ascending(upper))
+            draft.require(implies(dominated, (low <= high) & implies(sum(lower) < sum(upper), low < high)))
+    earlier.append((values, centre))
+    return centre
 
 
 def _aggregate_block(draft: Draft, loss: Loss, table: Table[Column], origin: Fraction) -> dict[Column, Value]:

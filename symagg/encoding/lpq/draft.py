@@ -1,6 +1,6 @@
 """An encoding while it is being written."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 from typing import Any, TypeVar
@@ -22,6 +22,8 @@ class Draft:
     def __init__(self, *, polynomial: bool = False) -> None:
         self.polynomial = polynomial
         self.exact = True
+        self.seen: defaultdict[Hashable, list[Any]] = defaultdict(list)
+        """Earlier terms of each kind, to which a later one can be related."""
         self._constraints: list[Condition] = []
         self._lemmas: set[str] = set()
         self._built: dict[Hashable, Any] = {}

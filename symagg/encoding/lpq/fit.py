@@ -64,7 +64,7 @@ def any_monotone_fit(draft: Draft, loss: Loss, profile: Profile, papers: Sequenc
     fitted = monotone_values(draft, reviews)
     if loss.separable:
         vectors = tuple((r.reviewer, r.paper, identity(*r.criteria)) for r in profile.reviews)
-        fits: list[tuple[list[Value], list[Value]]] = draft.once(("fits", vectors), list)
+        fits = draft.seen["fit", vectors]
         fits.append((_recommendations(profile.reviews), _recommendations(fitted)))
         for (given, fit), (other_given, other_fit) in permutations(fits, 2):
             draft.use("comparison")

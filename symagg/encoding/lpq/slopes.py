@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from symagg.encoding.lpq.draft import Draft, identity
+from symagg.encoding.lpq.draft import Draft
 from symagg.encoding.lpq.loss import LARGEST_DEGREE, Exponent
 from symagg.logic import choose, implies
 from symagg.smt.terms import ZERO, Condition, Value, fresh, root
@@ -43,16 +43,15 @@ def power_slope(draft: Draft, residual: Value, exponent: Exponent, step: str) ->
 def _abstract_slope(draft: Draft, residual: Value, exponent: Exponent, step: str) -> Value:
     """All that is kept of the slope is that it is odd and strictly increasing."""
     draft.relax("abstract-slope")
-    known = draft.once(("slopes", exponent, step), lambda: {identity(ZERO): (ZERO, ZERO)})
-    if identity(residual) not in known:
-        slope = fresh("slope")
-        for other, other_slope in known.values():
-            draft.require(
-                _same_sign(residual - other, slope - other_slope),
-                _same_sign(residual + other, slope + other_slope),
-            )
-        known[identity(residual)] = residual, slope
-    return known[identity(residual)][1]
+    slope = fresh("slope")
+    known = draft.seen["slope", exponent, step]
+    for other, other_slope in [(ZERO, ZERO), *known]:
+        draft.require(
+            _same_sign(residual - other, slope - other_slope),
+            _same_sign(residual + other, slope + other_slope),
+        )
+    known.append((residual, slope))
+    return slope
 
 
 def _same_sign(first: Value, second: Value) -> Condition:

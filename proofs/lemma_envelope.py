@@ -1,0 +1,57 @@
+"""The envelope lemma: no minimiser of an L(p,q) loss leaves the range of the data that bears on it."""
+
+from functools import partial
+
+from symagg.claims import Number, Proof, Truth, apply, choose, claim, implies, reals
+
+
+def below(k: Number, m: Number) -> Truth:
+    """Review k's score vector is at or below review m's. Nothing is known of this order but what is given."""
+    return apply("below", k, m) > 0
+
+
+def capped(value: Number, cap: Number) -> Number:
+    return choose(value <= cap, value, cap)
+
+
+@claim(
+    "lemma/envelope",
+    "A fitted value is at most the largest recommendation at or below its score vector, and at least the "
+    "smallest at or above it. A score lies between its paper's least and greatest fitted value.",
+    scope="every p, q; all sizes",
+    verdict="proved",
+    assumes=["the lower bounds are the upper bounds with every sign and order reversed"],
+)
+def envelope(proof: Proof, *, transitive: bool = True, slack: Number = 0) -> None:
+    import sympy
+
+    k, m, top = reals("k m top")
+    y, fit, cap = (partial(apply, name) for name in ("y", "fit", "cap"))
+    proof.valid(
+        "The cap, the largest recommendation at or below a vector, is monotone.",
+        cap(k) <= cap(m),
+        given=[
+            below(k, m),
+            below(top, k) & (cap(k) == y(top)),
+            implies(below(top, m), y(top) <= cap(m)),
+            implies(below(top, k) & below(k, m), below(top, m)) if transitive else True,
+        ],
+    )
+    proof.valid(
+        "So a monotone fit stays monotone when it is cut down to the cap.",
+        capped(fit(k), cap(k)) <= capped(fit(m), cap(m)),
+        given=[fit(k) <= fit(m), cap(k) <= cap(m)],
+    )
+    value, bound, datum = reals("value bound datum")
+    before, after = abs(value - datum), abs(capped(value, bound - slack) - datum)
+    proof.valid(
+        "Cutting a fitted value or a score down to a bound on its data shrinks each residual that it changes.",
+        choose(value > bound, before - after, 1) > 0,
+        given=[datum <= bound],
+    )
+    proof.valid("The other residuals stay.", after == before, given=[value <= bound])
+    size, p, q = sympy.symbols("size p q", positive=True)
+    rest = sympy.Symbol("rest", nonnegative=True)
+    slope = q * size ** (p - 1) * (size**p + rest) ** (q / p - 1)
+    proof.identity("The slope of a reviewer's loss.", ((size**p + rest) ** (q / p)).diff(size), slope)
+    proof.fact("It is positive, so a cut that changes anything lowers the loss.", slope.is_positive is True)

@@ -1,0 +1,109 @@
+"""For p = q, what follows from the slope of the loss being increasing, whatever p is."""
+
+from symagg.claims import Number, Proof, all_of, apply, ascending, choose, claim, implies, reals
+
+
+@claim(
+    "lemma/abstract-slope",
+    "The slope of |r|^p is odd and strictly increasing.",
+    scope="every p > 1",
+    verdict="proved",
+    assumes=["a continuous function whose derivative is positive is strictly increasing"],
+)
+def abstract_slope(proof: Proof, *, p_above: Number = 1) -> None:
+    import sympy
+
+    size, excess = sympy.symbols("size excess", positive=True)
+    p = p_above + excess
+    slope = size ** (p - 1)
+    proof.identity("Right of 0, the slope of |r|^p / p is r^(p-1).", (size**p / p).diff(size), slope)
+    proof.fact("Its own derivative is positive.", sympy.simplify(slope.diff(size)).is_positive is True)
+    proof.fact("It starts from 0.", slope.subs(size, 0) == 0)
+
+    def right(r: Number) -> Number:
+        return apply("right", r)
+
+    def whole(r: Number) -> Number:
+        return choose(r >= 0, right(r), -right(-r))
+
+    r, s = reals("r s")
+    points = [0, r, -r, s, -s]
+    proof.valid(
+        "Mirrored to the left of 0, it is odd and strictly increasing throughout.",
+        (whole(-r) == -whole(r)) & implies(r < s, whole(r) < whole(s)),
+        given=[
+            right(0) == 0,
+            *(implies(all_of([a >= 0, a < b]), right(a) < right(b)) for a in points for b in points),
+        ],
+    )
+
+
+@claim(
+    "lemma/rising-centre",
+    "Under L(p,p), values that are matched to lower ones get a score at least as high, and higher if one is.",
+    scope="every p > 1; all sizes",
+    verdict="proved",
+    assumes=["induction on the number of reviews"],
+)
+def rising_centre(proof: Proof, *, strictly_increasing: bool = True) -> None:
+    proof.uses("lemma/abstract-slope")
+    low, high, lower, upper, excess, lead = reals("low high lower upper excess lead")
+    r, s = low - lower, high - upper
+    gained = apply("slope", r) - apply("slope", s)
+
+    def ahead(excess: Number, lead: Number) -> Number:
+        """`excess` is how far the lower values' slopes exceed the upper's, `lead` how far their sum trails."""
+        return (excess >= 0) & implies((lead > 0) | (low > high), excess > 0)
+
+    increasing = implies(r > s, gained > 0 if strictly_increasing else gained >= 0)
+    given = [low >= high, lower <= upper, increasing]
+    proof.valid(
+        "If the lower values score at least as high, their slope is ahead on one review.",
+        ahead(gained, upper - lower),
+        given=given,
+    )
+    proof.valid(
+        "It stays ahead with each further review.",
+        ahead(excess + gained, lead + upper - lower),
+        given=[*given, ahead(excess, lead)],
+    )
+    proof.valid(
+        "But both sums of slopes are 0.",
+        (low <= high) & implies(lead > 0, low < high),
+        given=[implies(low >= high, ahead(excess, lead)), excess == 0],
+    )
+
+
+@claim(
+    "lemma/comparison",
+    "For p = q, on the same score vectors, recommendations that are no lower give a fit that is no lower.",
+    scope="every p >= 1; all sizes",
+    verdict="proved",
+    assumes=["|r|^p is convex, so it lies below its chords"],
+)
+def comparison(proof: Proof, *, direction: Number = 1) -> None:
+    fit, new_fit, fit_above, new_fit_above, y, new_y = reals("fit new_fit fit_above new_fit_above y new_y")
+    pair, pair_above = ascending([fit, new_fit]), ascending([fit_above, new_fit_above])
+    proof.valid(
+        "The lower of two monotone fits is monotone, and so is the upper.",
+        (pair[0] <= pair_above[0]) & (pair[1] <= pair_above[1]),
+        given=[fit <= fit_above, new_fit <= new_fit_above],
+    )
+    left, right, inner = new_fit - new_y, fit - y, [new_fit - y, fit - new_y]
+    proof.valid(
+        "Where the new fit is the lower, exchanging the two moves both residuals inwards by the same amount.",
+        all_of([left < right, sum(inner) == left + right, *((left <= r) & (r <= right) for r in inner)]),
+        given=[new_fit < fit, direction * y <= direction * new_y],
+    )
+    (share,) = reals("share", low=0, high=1)
+    at_left, at_right, at_one, at_other = reals("at_left at_right at_one at_other")
+    proof.valid(
+        "That adds no loss, so the lower of the two fits is a minimiser for the old recommendations.",
+        at_one + at_other <= at_left + at_right,
+        given=[
+            at_one <= share * at_left + (1 - share) * at_right,
+            at_other <= (1 - share) * at_left + share * at_right,
+        ],
+    )
+    # The old fit is the only minimiser, or for p = 1 the least, so it is that lower fit.
+    proof.uses("lemma/abstract-slope", "lemma/tilt")
