@@ -82,7 +82,11 @@ def _numbered(names: Iterable[str]) -> tuple[list[str], Indices]:
 
 def sums(group: Indices, values: Floats, count: int = 0) -> Floats:
     """The sum of the values in each group."""
-    return np.asarray(np.bincount(group, values, count), dtype=np.float64)
+    if values.dtype != object:
+        return np.asarray(np.bincount(group, values, count), dtype=np.float64)
+    total = np.zeros(max(count, group.max() + 1), dtype=object)
+    np.add.at(total, group, values)
+    return total
 
 
 def means(group: Indices, values: Floats) -> Floats:
@@ -98,7 +102,7 @@ def order_statistics(group: Indices, values: Floats) -> tuple[Floats, Indices, I
 
 def maxima(group: Indices, values: Floats, count: int) -> Floats:
     """The largest value in each group."""
-    largest = np.full(count, -np.inf)
+    largest = np.full(count, -np.inf, dtype=values.dtype)
     np.maximum.at(largest, group, values)
     return largest
 

@@ -1,11 +1,26 @@
-"""What the iterative methods share: their error, and their line search."""
+"""What the iterative methods share: their error, their precision and their line search."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
 from symagg.errors import SymaggError
 
-ROUNDING = 1e-15
-"""The relative error allowed for a few operations on floats."""
+
+@dataclass(frozen=True)
+class Precision:
+    """The kind of number that a method runs on: floats, or decimals in arrays of objects."""
+
+    number: Callable[[float], Any]
+    rounding: float
+    """The relative error allowed for a few operations."""
+    final_width: float
+    """How little the loss is smoothed in the end."""
+    least_weight: float
+    """Weights that would underflow are raised to this."""
+
+
+FLOATS = Precision(float, rounding=1e-15, final_width=1e-12, least_weight=1e-280)
 
 
 class NotConverged(SymaggError):
@@ -15,14 +30,14 @@ class NotConverged(SymaggError):
         super().__init__(f"the numeric engine did not converge: {what}")
 
 
-def step_length(slope: Callable[[float], float], initial_slope: float, longest: float) -> float:
+def step_length(slope: Callable[[float], float], longest: float) -> float:
     """How far to follow a direction in which a convex loss falls: to where its slope has mostly gone.
 
-    Only slopes are compared, since they keep twice the digits that values of the loss do near a minimum.
+    The slope is scaled to start at -1. Near a minimum it keeps twice the digits that the loss itself does.
     """
-    short, short_slope, length = 0.0, initial_slope, min(1.0, longest)
+    short, short_slope, length = 0.0, -1.0, min(1.0, longest)
     while (long_slope := slope(length)) <= 0:
-        if length == longest or long_slope >= 0.2 * initial_slope:
+        if length == longest or long_slope >= -0.2:
             return length
         short, short_slope, length = length, long_slope, min(2 * length, longest)
     long = length
@@ -31,7 +46,7 @@ def step_length(slope: Callable[[float], float], initial_slope: float, longest: 
         # The secant is right for a smooth loss and halving for a kink, so they take turns.
         length = short + (long - short) * (share if attempt % 2 == 0 and 0.05 < share < 1 else 0.5)
         found = slope(length)
-        if 0.2 * initial_slope <= found <= -1e-3 * initial_slope:
+        if -0.2 <= found <= 1e-3:
             return length
         if found <= 0:
             short, short_slope = length, found

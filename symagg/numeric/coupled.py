@@ -11,24 +11,24 @@ from symagg.numeric.convergence import NotConverged, step_length
 from symagg.numeric.cuts import rising_set
 from symagg.numeric.newton import newton_direction
 from symagg.numeric.order import Order
-from symagg.numeric.smoothed_loss import LEAST_WEIGHT, Loss, Slopes
-
-FINAL_WIDTH = 1e-12
+from symagg.numeric.smoothed_loss import Loss, Slopes
 
 
-def coupled_fit(loss: Loss, order: Order, start: Floats) -> Floats:
-    """A minimiser, for values in [0, 1]. Among tied ones, it has a zero residual only where all do."""
-    width = FINAL_WIDTH if min(loss.p, loss.q) >= 2 else 0.03
+def coupled_fit(loss: Loss, order: Order, start: Floats, width: float) -> Floats:
+    """A minimiser, for values in [0, 1]. Among tied ones, it has a zero residual only where all do.
+
+    `start` is monotone, and `width` is how much the loss is smoothed at first.
+    """
+    precision = loss.precision
     with np.errstate(over="ignore", invalid="ignore"):
         descent = _Descent(loss, order, start, width)
-        while width > FINAL_WIDTH:
-            steps = descent.settle(slack=0.01 * width)
-            width = max(width * (1e-3 if steps <= 1 else 0.02 if steps <= 12 else 0.2), FINAL_WIDTH)
+        while width > precision.final_width:
+            steps = descent.settle(slack=width / 100)
+            width = max(width / (1000 if steps <= 1 else 50 if steps <= 12 else 5), precision.final_width)
             descent.narrow(width)
         descent.settle(slack=0)
-    if (maxima(descent.group, descent.slopes.weight, descent.count) <= LEAST_WEIGHT)[
-        ~descent.unanimous
-    ].any():
+    heaviest = maxima(descent.group, descent.slopes.weight, descent.count)
+    if (heaviest[~descent.unanimous] <= precision.least_weight).any():
         raise NotConverged("the exponents are so large that some residuals underflow")
     return descent.slopes.fit
 
@@ -78,35 +78,37 @@ class _Descent:
         if not gradient.any():
             raise NotConverged("a block is pulled apart, yet cannot move")
         move = newton_direction(slopes, self.group, gradient, self.unanimous)
-        farthest = float(np.abs(move).max())
-        if self.steps_left < 0 or not 0 < farthest < np.inf:
+        farthest, descent = np.abs(move).max(), -gradient @ move
+        if self.steps_left < 0 or not (0 < farthest < np.inf and descent >= 0):
             raise NotConverged(f"no minimum of the L({loss.p:g},{loss.q:g}) loss was reached")
-        direction = move[self.block]
-        closing = self.order.rise(direction)
-        room = np.full(len(closing), np.inf)
+        closing = self.order.rise(move[self.block])
+        room = np.full(len(closing), 2 / farthest)
         np.divide(self.order.rise(slopes.fit), -closing, out=room, where=closing < 0)
-        longest = min(float(room.min(initial=np.inf)), 1 / farthest)
-        length = 0.0
-        if longest > 0:
-            length = self._advance(direction, move, float(gradient @ move), longest)
+        longest = room.min(initial=1 / farthest)
+        length = self._advance(move, descent, longest) if longest > 0 else 0
         if (room <= length).any():
-            self._join(self.tight | (room <= length * (1 + 1e-9)))
+            self._join(self.tight | (room <= length))
             self.slopes = Slopes(loss, self._pooled(self._levelled(self.slopes.fit)), slopes.width)
 
-    def _advance(self, direction: Floats, move: Floats, initial_slope: float, longest: float) -> float:
+    def _advance(self, move: Floats, descent: float, longest: float) -> float:
         start, tried = self.slopes, {}
+        noise = sums(self.group, start.noise)
+
+        def precise(length: float) -> float:
+            return longest if length == float(longest) else self.loss.precision.number(length)
 
         def slope(length: float) -> float:
-            there = tried[length] = Slopes(self.loss, start.fit + length * direction, start.width, start.unit)
+            fit = start.fit + precise(length) * move[self.block]
+            there = tried[length] = Slopes(self.loss, fit, start.width, start.unit)
             gradient = sums(self.group, there.gradient)
-            return float(np.where(np.abs(gradient) <= noise, 0, gradient) @ move)
+            rate = np.where(np.abs(gradient) <= noise, 0, gradient) @ move
+            return float(rate / descent) if descent else 0.0
 
-        noise = sums(self.group, start.noise)
-        length = step_length(slope, initial_slope, longest)
+        length = step_length(slope, float(longest))
         self.slopes = tried.get(length, start)
-        if self.slopes.norm.max() < 0.5 * start.unit:
+        if 2 * self.slopes.norm.max() < start.unit:
             self.slopes = Slopes(self.loss, self.slopes.fit, start.width)
-        return length
+        return precise(length)
 
     def _part(self, allowed: Floats) -> bool:
         """Cut the blocks in which some nodes would rise or fall away from the rest. False if there is none."""

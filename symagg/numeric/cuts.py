@@ -18,14 +18,14 @@ def rising_set(pull: Floats, order: Order, block: Indices, *, rough: bool = Fals
 
     No edge may join two blocks. A rough answer sees only the leading eight digits of each block's pulls.
     """
-    if len(order.lower) <= FEW_EDGES:
+    if len(order.lower) <= FEW_EDGES or pull.dtype == object:
         return _by_augmenting_paths(pull.tolist(), order)
     return _by_scaled_flows(pull, order, block, rough)
 
 
 def _by_augmenting_paths(excess: list[float], order: Order) -> Mask:
     """Send each positive pull upwards to negative ones. What is stuck, and all that it reaches, rises."""
-    flow = [0.0] * len(order.lower)
+    flow = [0 * excess[0]] * len(order.lower)
     arcs: dict[int, list[tuple[int, int, bool]]] = {}
     for edge, (lower, upper) in enumerate(zip(order.lower.tolist(), order.upper.tolist(), strict=True)):
         arcs.setdefault(lower, []).append((upper, edge, True))

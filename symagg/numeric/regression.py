@@ -3,7 +3,7 @@
 import numpy as np
 
 from symagg.numeric.arrays import Floats, Mask
-from symagg.numeric.convergence import ROUNDING, NotConverged, step_length
+from symagg.numeric.convergence import FLOATS, NotConverged, step_length
 from symagg.numeric.projection import nearest_point
 
 _DEPENDENT = 1e-11
@@ -100,14 +100,14 @@ def _improving_move(design: Floats, residual: Floats, p: float, width: float, us
     heaviest_first = np.argsort(-np.abs(residual) if p >= 2 else np.abs(residual))
     design, residual = design[heaviest_first], residual[heaviest_first]
     size = np.hypot(residual, width)
-    weight = np.maximum((size / size.max()) ** (p - 2), 1e-280)
+    weight = np.maximum((size / size.max()) ** (p - 2), FLOATS.least_weight)
     curvature = weight * ((p - 1) * residual**2 + width**2) / size**2
     for added in [None, *np.flatnonzero(~used)]:
         columns = used | (np.arange(len(used)) == added)
         # On the staircase, the rounding of heavy rows cannot leak into directions that only light rows feel.
         stairs, basis, _ = _staircase(design[:, columns])
         gradient = stairs.T @ (weight * residual)
-        noise = 8 * ROUNDING * np.abs(stairs).T @ (curvature + weight * size)
+        noise = 8 * FLOATS.rounding * np.abs(stairs).T @ (curvature + weight * size)
         gradient[np.abs(gradient) <= noise] = 0
         if gradient.any():
             hessian = (stairs.T * curvature) @ stairs
@@ -130,4 +130,4 @@ def _length(residual: Floats, change: Floats, p: float, width: float, longest: f
             return float(((np.hypot(moved, width) / unit) ** (p - 2) * moved) @ change[change != 0])
 
     initial = slope(0)
-    return step_length(slope, initial, longest) if initial < 0 else min(1.0, longest)
+    return step_length(lambda length: slope(length) / -initial, longest) if initial < 0 else min(1.0, longest)

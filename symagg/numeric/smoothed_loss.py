@@ -6,10 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from symagg.numeric.arrays import Floats, Indices, maxima, sums
-from symagg.numeric.convergence import ROUNDING
-
-LEAST_WEIGHT = 1e-280
-"""Weights that would underflow are raised to this."""
+from symagg.numeric.convergence import FLOATS, Precision
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +18,7 @@ class Loss:
     value: Floats
     p: float
     q: float
+    precision: Precision = FLOATS
 
     @cached_property
     def reviewers(self) -> int:
@@ -51,10 +49,10 @@ class Slopes:
         self.residual = fit[loss.node] - loss.value
         self.size = np.sqrt(self.residual**2 + width**2)
         self.norm = loss.norms(self.size)[loss.reviewer]
-        self.unit = unit or float(self.norm.max())
+        self.unit = unit or self.norm.max()
         self._strength = (self.norm / self.unit) ** (loss.q - 1)
         self._share = (self.size / self.norm) ** (loss.p - 1)
-        self.weight = np.maximum(self._strength * self._share / self.size, LEAST_WEIGHT)
+        self.weight = np.maximum(self._strength * self._share / self.size, loss.precision.least_weight)
         self.gradient = self.weight * self.residual
 
     @cached_property
@@ -71,7 +69,8 @@ class Slopes:
         p, q = self.loss.p, self.loss.q
         coupling = np.abs(self.coupling)
         coupled = abs(q - p) * coupling * sums(self.loss.reviewer, coupling)[self.loss.reviewer]
-        return np.asarray(ROUNDING * ((p + q) * np.abs(self.gradient) + self.curvature + coupled))
+        sensitivity = (p + q) * np.abs(self.gradient) + self.curvature + coupled
+        return np.asarray(self.loss.precision.rounding * sensitivity)
 
     def gradient_towards(self, width: float) -> Floats:
         """The gradient at another width, to first order. Newton's step for it follows the minimiser there."""
