@@ -15,7 +15,9 @@ _NUMBER = r"([+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d+)?)"
 _LABELLED = re.compile(
     _NUMBER + r"(?:\s*[:=]\s*[^\W\d].*|[.)]?\s+(?:[-\u2013]\s*)?\(?[^\W\d]\D*)?", re.DOTALL
 )
+_PLAIN_SIGNS = str.maketrans("\u2212\u2013\uff0d\uff0b\uff0e\uff0c\uff1a", "---+.,:")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+SPREADSHEET_ERROR = re.compile(r"#(N/A|DIV/0!|NAME\?|NULL!|NUM!|REF!|SPILL!|VALUE!)")
 _PLACEHOLDER = re.compile(r"|-+|\?|n/?a|nan|null|none|not applicable|#.*", re.IGNORECASE)
 _ACCEPTED = re.compile(r"(1|1\.0|y|yes|true)$|(conditional(ly)? )?accept|oral|poster|spotlight|fund")
 _REJECTED = re.compile(r"(0|0\.0|n|no|false)$|(desk.?)?reject|declin|not (accept|fund)|unfunded")
@@ -24,7 +26,7 @@ _UNDECIDED = re.compile(r"withdr|undecided|unspecified|no decision|pending|await
 
 def number_in(text: str) -> float:
     """NaN where there is none."""
-    match = _LABELLED.fullmatch(text.replace("\u2212", "-").replace("\u2013", "-"))
+    match = _LABELLED.fullmatch(text.translate(_PLAIN_SIGNS))
     return float(match[1].replace(",", ".")) if match else math.nan
 
 

@@ -19,7 +19,6 @@ _MARKS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
-_CODE_FENCE = re.compile(r"(?<=[\r\n])```\s*\Z")
 _OTHER_SCRIPT = re.compile(rb"[\x80-\xff]{3}|[\x81\x8d\x8f\x90\x9d]")
 
 
@@ -57,8 +56,6 @@ def _detect_encoding(content: bytes) -> str:
 
 def read_delimited(text: str, encoding: str, recognised: Callable[[Rows], object]) -> Sheet:
     """The separator is the one under which most column names are `recognised`."""
-    if fence := _CODE_FENCE.search(text, max(len(text) - 100, 0)):
-        text = text[: fence.start()]
     previous_limit = csv.field_size_limit(MOST_BYTES)
     try:
         samples = {each: list(_reader(text[:_SAMPLE], each, strict=False)) for each in _SEPARATORS}

@@ -1,6 +1,7 @@
 """Reading a review file into checked numbers, with an account of what was detected."""
 
 import os
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -99,6 +100,8 @@ def _read(
     criteria = [read_scores(column, bounds, "--criteria-scale", warnings) for column in roles.criteria]
     if criteria and not criteria_scale:
         ends = [float(end) for each in criteria for end in each.scale.ends]
+        if overall and overall.scale.ends[0] <= min(ends) < 0:  # Both are on the same negative scale.
+            ends += map(float, overall.scale.ends)
         criteria_scale = bounds or spanning(min(ends), max(ends))
     confidence = None
     if roles.confidence:
@@ -109,7 +112,7 @@ def _read(
 
     reviewers, reviewer = _reviewers(roles, warnings)
     for column in filter(None, (roles.paper, roles.reviewer)):
-        warnings += _lookalikes(column)
+        warnings += _check_ids(column)
     return ReviewFile(
         path,
         table.format,
@@ -171,13 +174,18 @@ def _reviewers(roles: Roles, warnings: list[str]) -> tuple[list[str], Indices]:
     return names, reviewer
 
 
-def _lookalikes(column: Column) -> list[str]:
-    """Ids are text, so `R1` and `r1` are two; but that may be a slip."""
+def _check_ids(column: Column) -> list[str]:
+    """Ids are text, so `R1` and `r1` are two, and `n/a` is one; but each may be a slip."""
+    column.refuse(column.where(cells.SPREADSHEET_ERROR.fullmatch), "is a spreadsheet's error, not an id")
     spelling: dict[str, str] = {}
+    warnings = []
     for text in column.texts:
-        if (other := spelling.setdefault(text.casefold(), text)) != text:
-            return [f"In {column.name!r}, {other!r} and {text!r} differ only in case; they are kept apart."]
-    return []
+        plain = unicodedata.normalize("NFKC", text).casefold().removesuffix(".0")
+        if (other := spelling.setdefault(plain, text)) != text:
+            warnings.append(f"In {column.name!r}, {other!r} and {text!r} look alike, but count as two ids.")
+        elif plain in ("n/a", "na", "nan", "null", "-", "anonymous"):
+            warnings.append(f"In {column.name!r}, {text!r} counts as one id, like any other text.")
+    return warnings[:3]
 
 
 def accepted_papers(file: ReviewFile) -> list[bool | None] | None:

@@ -25,7 +25,7 @@ class ReviewTable:
 
 
 def read_table(path: Path, *, named: Collection[str], sheet: str | None, encoding: str | None) -> ReviewTable:
-    chosen = _choose(_sheets(_content(path), named, encoding), named, sheet)
+    chosen = _choose(_sheets(path, named, encoding), named, sheet)
     warnings: list[str] = []
     columns = _without_cmt_labels(_columns(chosen, named, warnings))
     columns = [part for column in columns for part in _split_scores(column)]
@@ -44,14 +44,17 @@ def _content(path: Path) -> bytes:
     raise UsageError(f"it is larger than {MOST_BYTES:,} bytes, which is the limit")
 
 
-def _sheets(content: bytes, named: Collection[str], encoding: str | None) -> list[Sheet]:
+def _sheets(path: Path, named: Collection[str], encoding: str | None) -> list[Sheet]:
     """The content tells the format. The extension often does not."""
+    content = _content(path)
     if content.startswith(workbooks.SIGNATURES):
         return workbooks.read_workbook(content)
     text, encoding = delimited.decode(content, encoding)
+    if fence := re.match(r"```\w*", text):  # Pasted from a chat or a README.
+        text = text[fence.end() :].rstrip().removesuffix("```")
     if re.match(r"\s*<(\?xml|!doctype|html|table|(\w+:)?workbook)", text, re.IGNORECASE):
         return workbooks.read_spreadsheet_ml(text.lstrip())
-    if json_records.START.match(text):
+    if json_records.START.match(text) or (path.suffix.lower() == ".json" and "{" in text[:1000]):
         return [json_records.read_json(text)]
     return [delimited.read_delimited(text, encoding, lambda rows: headers.find_header(rows, named)[0])]
 
@@ -74,7 +77,7 @@ def _choose(sheets: list[Sheet], named: Collection[str], name: str | None) -> Sh
 
 def _columns(sheet: Sheet, named: Collection[str], warnings: list[str]) -> list[Column]:
     start = headers.find_header(sheet.rows, named)[1]
-    filled = [index for index in range(start, len(sheet.rows)) if "".join(sheet.rows[index]).strip()]
+    filled = [index for index in range(start, len(sheet.rows)) if _has_content(sheet.rows[index])]
     if len(filled) < 2:
         raise UsageError("it has no reviews" if filled else "it is empty")
     header, *rows = (sheet.rows[index] for index in filled)
@@ -108,6 +111,11 @@ def _columns(sheet: Sheet, named: Collection[str], warnings: list[str]) -> list[
     return columns
 
 
+def _has_content(row: list[str]) -> bool:
+    """An empty row has none, and nor has a line of dashes under the header."""
+    return bool("".join(row).strip().strip("- "))
+
+
 def _is_summary(row: list[str]) -> bool:
     """A last row with no text but a word such as `Total`."""
     words = [cell.strip() for cell in row if re.search(r"[^\W\d]", cell)]
@@ -130,11 +138,13 @@ def _split_scores(column: Column) -> Iterator[Column]:
         yield column
         return
     cells = []
+    labels: dict[str, str] = {}
     for code, text in enumerate(column.texts):
         lines = [line.strip() for line in text.splitlines() if line.strip()]
-        scores = {match[1]: match[2] for line in lines if (match := _SCORE_LINE.fullmatch(line))}
+        matches = filter(None, map(_SCORE_LINE.fullmatch, lines))
+        scores = {labels.setdefault(headers.words_of(match[1]), match[1]): match[2] for match in matches}
         if len(scores) < len(lines):
             column.refuse(column.codes == code, "is not lines of `Label: number`, with each label once")
         cells.append(scores)
-    for label in dict.fromkeys(label for scores in cells for label in scores):
+    for label in labels.values():
         yield replace(column.with_texts([scores.get(label, "") for scores in cells]), name=label)

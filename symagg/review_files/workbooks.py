@@ -14,6 +14,8 @@ SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 _MOST_COLUMNS = 16_384
 _SPREADSHEET_ML = "{urn:schemas-microsoft-com:office:spreadsheet}"
+# Control characters get into reviews by pasting from a PDF, and XML forbids them.
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]|&#x0*(?:[0-8BCEF]|1[0-9A-F]);", re.IGNORECASE)
 # Calamine is the fast reader. But it reads an error such as #REF! as an empty cell, and it allocates the
 # whole rectangle up to a stray cell, here one past column ZZ.
 _BEYOND_CALAMINE = re.compile(rb""" (?:t=["']e["']|r=["'][A-Z]{3})""")
@@ -76,6 +78,7 @@ def _cell_text(cell: object) -> str:
 def read_spreadsheet_ml(text: str) -> list[Sheet]:
     from defusedxml import ElementTree
 
+    text = _NOT_XML.sub("\ufffd", text)
     try:
         sheets = [
             Sheet(_xml_rows(worksheet), "SpreadsheetML", worksheet.get(f"{_SPREADSHEET_ML}Name", ""))

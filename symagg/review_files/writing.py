@@ -16,12 +16,14 @@ Cell: TypeAlias = str | float | None
 _MOST_XLSX_ROWS = 1_048_576
 
 
-def check_target(path: str | os.PathLike[str], source: Path, flag: str, suffixes: Sequence[str]) -> None:
+def check_target(
+    path: str | os.PathLike[str], source: str | os.PathLike[str], flag: str, suffixes: Sequence[str]
+) -> None:
     """Refuse before the work rather than after it."""
     target = Path(path)
     if target.suffix.lower() not in suffixes:
         raise UsageError(f"{flag} {target} must end in {' or '.join(suffixes)}")
-    if os.path.exists(target) and os.path.exists(source) and target.samefile(source):
+    if os.path.exists(target) and os.path.exists(str(source)) and target.samefile(source):
         raise UsageError(f"{flag} {target} would overwrite the reviews")
 
 

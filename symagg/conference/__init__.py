@@ -1,0 +1,1 @@
+"""Ranking and auditing the papers in a review file."""

@@ -1,0 +1,59 @@
+"""What an audit returns."""
+
+from dataclasses import dataclass, field
+
+from symagg.conference.acceptance import Acceptance
+from symagg.conference.assumptions import Assumptions
+from symagg.conference.flips import Flips
+from symagg.conference.misreports import Manipulability
+from symagg.conference.summary import FileSummary
+from symagg.conference.violations import AxiomFindings
+from symagg.display import NOT_IN_JSON, Block, Heading, Report, Table
+
+
+@dataclass(frozen=True, kw_only=True)
+class Audit(Report):
+    rule: str
+    against: str | None
+    file: FileSummary
+    reverse: bool
+    incomplete_reviews: int
+    warnings: tuple[str, ...]
+    violations: tuple[AxiomFindings, ...]
+    assumptions: Assumptions
+    manipulability: Manipulability | None
+    """None for a rule that returns sort keys, which have no distance."""
+    acceptance: Acceptance | None
+    flips: Flips | None
+    top: int = field(metadata=NOT_IN_JSON)
+
+    def blocks(self) -> list[Block]:
+        return [block for section in self._sections(self.top).values() for block in section]
+
+    def _sections(self, top: int) -> dict[str, list[Block]]:
+        order = "lowest" if self.reverse else "highest"
+        sections = {
+            "file": [
+                *self.file.blocks(),
+                f"Audit of {self.rule}, under which the {order} score is best.",
+                *(f"Note: {warning}" for warning in self.warnings),
+            ],
+            "violations": self._violation_blocks(top),
+        }
+        for name in ("assumptions", "manipulability", "acceptance", "flips"):
+            if (part := getattr(self, name)) is not None:
+                sections[name] = part.blocks(top)
+        return sections
+
+    def _violation_blocks(self, top: int) -> list[Block]:
+        rows = [
+            [each.axiom, each.amount, f"{each.papers_involved:,}", f"{each.papers_not_compared:,}"]
+            for each in self.violations
+        ]
+        return [
+            Heading("Violations"),
+            Table(["axiom", "violated by", "papers involved", "papers not compared"], rows),
+            "These counts are exact. Efficiency and consistency compare only papers with equally many "
+            "reviews; unanimity compares any two. Of a pair, the first has the higher recommendations.",
+            *(block for each in self.violations for block in each.blocks(top)),
+        ]

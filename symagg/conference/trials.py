@@ -1,0 +1,221 @@
+"""What the scores would be if some reviews said something else.
+
+A report is a value on the scale, and NaN is the truth. Where criteria may be misreported too, they all go
+to the same place on their own scale.
+"""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from symagg.conference.scoring import Scoring
+from symagg.conference.selection import is_users, reads_criteria, reads_overall
+from symagg.domain import Domain
+from symagg.numeric.arrays import Floats, Indices, ReviewArrays
+from symagg.numeric.convergence import NotConverged
+from symagg.numeric.opinions import SHARE_OF_IGNORANCE
+from symagg.review_files.scales import ends_of, nearest_on
+from symagg.rules import Linear, Lpq, PythonRule
+
+# Per-paper rules whose score moves continuously with a report, and never against it.
+_MONOTONE = {
+    *("mean", "median", "left-median", "right-median", "min", "max", "midrange", "trimmed-mean"),
+    *("weighted-mean", "criteria-mean", *SHARE_OF_IGNORANCE),
+}
+_MOST_LEVELS_TRIED = 101
+_REVIEWS_AT_ONCE = 50_000
+_MOST_REMEMBERED_SCORES = 30_000_000
+
+
+class OutOfTime(Exception):
+    """The search must stop with what it has."""
+
+
+class Trials:
+    def __init__(self, scoring: Scoring, with_scores: bool, score_scale: Domain | None) -> None:
+        self.scoring, self.arrays, rule = scoring, scoring.arrays, scoring.rule
+        self.scale = scoring.file.scale
+        self.deadline = float("inf")
+        self.progress: Callable[[], None] = lambda: None
+        self.failed_fits = 0
+        self._score_scale = score_scale
+        self._remembered: dict[tuple[float, ...], Floats] = {}
+        self._reviews_by = np.bincount(self.arrays.reviewer)
+
+        has_criteria = reads_criteria(rule) and bool(scoring.file.criteria)
+        self.moves_criteria = has_criteria and (with_scores or not reads_overall(rule))
+        # With one review each, reviewers tie no papers together, and L(p,q) is L(q,q).
+        separable = isinstance(rule, Lpq) and (rule.p == rule.q or self._reviews_by.max() == 1)
+        self.per_paper = rule.per_paper if isinstance(rule, PythonRule) else separable and not has_criteria
+        self.monotone = bool(separable or (rule.name in _MONOTONE and not is_users(rule)))
+        """Whether raising a report lowers no score, and moves each without a jump."""
+        if self.moves_criteria:
+            criteria_scale = scoring.file.criteria_scale
+            assert criteria_scale is not None
+            self.monotone &= self.per_paper and not (criteria_scale.is_discrete or self.scale.is_discrete)
+
+    def in_units(self, scores: Floats) -> Floats:
+        """A rule's answer as numbers that compare with recommendations, or for sort keys with one another."""
+        scores = self.scoring.comparable(scores)
+        if self._score_scale is None:
+            return scores
+        (low, high), (start, end) = self.arrays.scale, ends_of(self._score_scale)
+        return low + (scores - start) * (high - low) / (end - start)
+
+    @cached_property
+    def scores(self) -> Floats:
+        return self.in_units(self.scoring.outcome.scores)
+
+    @cached_property
+    def recommendations(self) -> Floats:
+        """In a system with no overall score, the rule's score for each review alone."""
+        arrays, rule = self.arrays, self.scoring.rule
+        derived = (
+            isinstance(rule, PythonRule)
+            and rule.per_paper
+            and (rule.derives_overall or not self.scoring.file.overall)
+        )
+        if not derived:
+            return arrays.overall
+        everyone = np.arange(len(arrays.paper))
+        return self.in_units(self.scoring.run(self._copies(everyone, everyone)).scores)
+
+    @cached_property
+    def tries_every_report(self) -> bool:
+        few_levels = self.scale.is_discrete and self.scale.count <= _MOST_LEVELS_TRIED
+        return few_levels and not self.monotone and not self.moves_criteria
+
+    @cached_property
+    def first_reports(self) -> Floats:
+        """What a search tries first, lowest first."""
+        low, high = self.arrays.scale
+        if self.monotone or not self.per_paper:
+            return np.array([low, high])
+        if self.tries_every_report:
+            return np.array([self.scale.value(level) for level in range(self.scale.count)], dtype=float)
+        steps = round(high - low) if 4 <= high - low <= 20 else 10
+        return np.unique(nearest_on(self.scale, np.linspace(low, high, steps + 1)))
+
+    def in_batches(self, reviews_by_group: list[Indices]) -> list[list[Indices]]:
+        """Consecutive groups of reviews, as many at a time as `each_alone` handles quickly."""
+        panel_size = np.bincount(self.arrays.paper)[self.arrays.paper]
+        at_once = _REVIEWS_AT_ONCE // (25 if is_users(self.scoring.rule) else 1)
+        batches: list[list[Indices]] = []
+        load = at_once
+        for reviews in reviews_by_group:
+            if load >= at_once:
+                batches.append([])
+                load = 0
+            batches[-1].append(reviews)
+            load += int(panel_size[reviews].sum())
+        return batches
+
+    def each_alone(self, reviews: Indices, reports: Floats) -> Floats:
+        """For a per-paper rule: the score of each review's paper when that review alone is changed."""
+        self._check_time()
+        panels = [self.by_paper[paper] for paper in self.arrays.paper[reviews].tolist()]
+        copied = np.concatenate(panels)
+        trial = np.repeat(np.arange(len(reviews)), list(map(len, panels)))
+        changed = np.flatnonzero(copied == reviews[trial])
+        return self._run(self._told(self._copies(copied, trial), changed, reports))
+
+    def together(self, reviews: Indices, reports: Floats) -> Floats:
+        """Every paper's score when one reviewer changes these reviews."""
+        self._check_time()
+        key = self._key(reviews, reports)
+        if key in self._remembered:
+            return self._remembered[key]
+        told = self._told(self.arrays, reviews, reports)
+        if self._component is None:
+            scores = self._run(told)
+        else:
+            linked = self._component == self._component[self.arrays.paper[reviews[0]]]
+            scores = self.scores.copy()
+            scores[linked] = self._run(_part(told, np.flatnonzero(linked[self.arrays.paper])))
+        if key and len(self._remembered) * len(scores) < _MOST_REMEMBERED_SCORES:
+            self._remembered[key] = scores
+        return scores
+
+    def _key(self, reviews: Indices, reports: Floats) -> tuple[float, ...]:
+        """A fit cannot tell apart two like reviews, unless through what else their reviewers wrote."""
+        rule, arrays = self.scoring.rule, self.arrays
+        if len(reviews) > 1 or self.moves_criteria or not arrays.criteria.shape[1]:
+            return ()
+        alone = self._reviews_by[arrays.reviewer[reviews[0]]] == 1
+        if (isinstance(rule, Lpq | Linear) and alone) or (isinstance(rule, Lpq) and rule.p == rule.q):
+            return (*arrays.criteria[reviews[0]], arrays.overall[reviews[0]], reports[0])
+        return ()
+
+    @cached_property
+    def _component(self) -> Indices | None:
+        """In the hidden setting, L(p,q) links only the papers that a chain of shared reviewers links."""
+        arrays = self.arrays
+        if not isinstance(self.scoring.rule, Lpq) or arrays.criteria.shape[1]:
+            return None
+        from scipy.sparse import coo_array, csgraph
+
+        nodes = len(arrays.papers) + len(arrays.reviewers)
+        links = (np.ones(len(arrays.paper)), (arrays.paper, len(arrays.papers) + arrays.reviewer))
+        labels = csgraph.connected_components(coo_array(links, shape=(nodes, nodes)), directed=False)[1]
+        return np.asarray(labels[: len(arrays.papers)], dtype=np.intp)
+
+    @cached_property
+    def by_paper(self) -> list[Indices]:
+        """Each paper's reviews, in reviewer order."""
+        order = np.lexsort((self.arrays.reviewer, self.arrays.paper))
+        return np.split(order, np.cumsum(np.bincount(self.arrays.paper))[:-1])
+
+    @cached_property
+    def by_reviewer(self) -> list[Indices]:
+        return np.split(np.argsort(self.arrays.reviewer, kind="stable"), np.cumsum(self._reviews_by)[:-1])
+
+    def _copies(self, reviews: Indices, paper: Indices) -> ReviewArrays:
+        """These reviews as those of new papers, each by a new reviewer."""
+        return _part(self.arrays, reviews, np.arange(len(reviews)), paper)
+
+    def _told(self, arrays: ReviewArrays, reviews: Indices, reports: Floats) -> ReviewArrays:
+        reviews, reports = reviews[~np.isnan(reports)], reports[~np.isnan(reports)]
+        overall, criteria = arrays.overall.copy(), arrays.criteria
+        overall[reviews] = reports
+        if self.moves_criteria:
+            criteria = criteria.copy()
+            criteria[reviews] = self.criteria_told(reports)[:, None]
+        return replace(arrays, overall=overall, criteria=criteria)
+
+    def criteria_told(self, reports: Floats) -> Floats:
+        scale = self.scoring.file.criteria_scale
+        assert scale is not None
+        return nearest_on(scale, np.interp(reports, self.arrays.scale, ends_of(scale)))
+
+    def _run(self, arrays: ReviewArrays) -> Floats:
+        try:
+            return self.in_units(self.scoring.run(arrays).scores)
+        except NotConverged:
+            self.failed_fits += 1
+            return np.full(len(arrays.papers), np.nan)
+
+    def _check_time(self) -> None:
+        if time.monotonic() >= self.deadline:
+            raise OutOfTime
+        self.progress()
+
+
+def _part(
+    arrays: ReviewArrays, reviews: Indices, reviewer: Indices | None = None, paper: Indices | None = None
+) -> ReviewArrays:
+    """Some of the reviews, with reviewers and papers numbered afresh, in the same order unless given."""
+    reviewer = np.unique(arrays.reviewer[reviews], return_inverse=True)[1] if reviewer is None else reviewer
+    paper = np.unique(arrays.paper[reviews], return_inverse=True)[1] if paper is None else paper
+    return ReviewArrays(
+        [""] * (int(reviewer.max()) + 1),
+        [""] * (int(paper.max()) + 1),
+        reviewer,
+        paper,
+        arrays.overall[reviews],
+        arrays.criteria[reviews],
+        None if arrays.confidence is None else arrays.confidence[reviews],
+        arrays.scale,
+    )
