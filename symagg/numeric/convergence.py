@@ -36,7 +36,7 @@ def step_length(slope: Callable[[float], float], longest: float) -> float:
     The slope is scaled to start at -1. Near a minimum it keeps twice the digits that the loss itself does.
     """
     short, short_slope, length = 0.0, -1.0, min(1.0, longest)
-    while (long_slope := slope(length)) <= 0:
+    while (long_slope := slope(length)) <= 1e-3:
         if length == longest or long_slope >= -0.2:
             return length
         short, short_slope, length = length, long_slope, min(2 * length, longest)

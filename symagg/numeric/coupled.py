@@ -79,8 +79,8 @@ class _Descent:
             raise NotConverged("a block is pulled apart, yet cannot move")
         move = newton_direction(slopes, self.group, gradient, self.unanimous)
         farthest, descent = np.abs(move).max(), -gradient @ move
-        if self.steps_left < 0 or not (0 < farthest < np.inf and descent >= 0):
-            raise NotConverged(f"no minimum of the L({loss.p:g},{loss.q:g}) loss was reached")
+        if self.steps_left < 0 or not 0 < farthest < np.inf:
+            raise NotConverged(f"no minimum of the L({float(loss.p):g},{float(loss.q):g}) loss was reached")
         closing = self.order.rise(move[self.block])
         room = np.full(len(closing), 2 / farthest)
         np.divide(self.order.rise(slopes.fit), -closing, out=room, where=closing < 0)
@@ -92,7 +92,7 @@ class _Descent:
 
     def _advance(self, move: Floats, descent: float, longest: float) -> float:
         start, tried = self.slopes, {}
-        noise = sums(self.group, start.noise)
+        noise = sums(self.group, start.noise) @ np.abs(move)
 
         def precise(length: float) -> float:
             return longest if length == float(longest) else self.loss.precision.number(length)
@@ -100,9 +100,8 @@ class _Descent:
         def slope(length: float) -> float:
             fit = start.fit + precise(length) * move[self.block]
             there = tried[length] = Slopes(self.loss, fit, start.width, start.unit)
-            gradient = sums(self.group, there.gradient)
-            rate = np.where(np.abs(gradient) <= noise, 0, gradient) @ move
-            return float(rate / descent) if descent else 0.0
+            rate = sums(self.group, there.gradient) @ move
+            return 0.0 if abs(rate) <= noise else float(rate / max(descent, noise))
 
         length = step_length(slope, float(longest))
         self.slopes = tried.get(length, start)
@@ -111,7 +110,7 @@ class _Descent:
         return precise(length)
 
     def _part(self, allowed: Floats) -> bool:
-        """Cut the blocks in which some nodes would rise or fall away from the rest. False if there is none."""
+        """Cut the blocks in which some nodes would rise or fall away from the rest. False if none is."""
         if not self.tight.any():
             return False
         edges = self.order.keeping(self.tight)

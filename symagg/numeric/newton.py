@@ -23,7 +23,7 @@ def newton_direction(slopes: Slopes, group: Indices, gradient: Floats, unanimous
     scale = 1 / np.sqrt(weight)
     diagonal, target = diagonal / weight, -gradient * scale
     coupling = slopes.coupling * (scale * ~unanimous)[group]
-    if loss.reviewers * count <= _DENSE_ENTRIES and count <= 200 or weight.dtype == object:
+    if (loss.reviewers * count <= _DENSE_ENTRIES and count <= 200) or weight.dtype == object:
         rows = sums(loss.reviewer * count + group, coupling, loss.reviewers * count).reshape(-1, count)
         hessian = (loss.q - loss.p) * (rows.T @ rows)
         hessian.flat[:: count + 1] += diagonal

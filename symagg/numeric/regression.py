@@ -65,7 +65,7 @@ def _staircase(rows: Floats) -> tuple[Floats, Floats, Floats]:
 
 
 def _absolute_fit(design: Floats, values: Floats) -> tuple[Floats, Floats, Mask]:
-    """A minimiser for p = 1, and from the dual what all share: the residuals' signs, and zero coefficients."""
+    """A minimiser for p = 1, and from the dual what all share: signs of residuals, zero coefficients."""
     from scipy.optimize import linprog
 
     tolerances = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}

@@ -40,7 +40,7 @@ def separable_fit(node: Indices, values: Floats, order: Order, p: float) -> Floa
 
 
 def _least_absolute_fit(node: Indices, values: Floats, order: Order) -> Floats:
-    """The fit takes only values that occur, so bisect among those. The pulls are whole numbers: it is exact."""
+    """The fit takes only values that occur, so bisect among those. Whole pulls make it exact."""
     if not len(order.lower):
         ascending, first, size = order_statistics(node, values)
         return ascending[first + (size - 1) // 2]
