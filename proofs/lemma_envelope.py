@@ -45,7 +45,7 @@ def envelope(proof: Proof, *, transitive: bool = True, slack: Number = 0) -> Non
     value, bound, datum = reals("value bound datum")
     before, after = abs(value - datum), abs(capped(value, bound - slack) - datum)
     proof.valid(
-        "Cutting a fitted value or a score down to a bound on its data shrinks each residual that it changes.",
+        "Cutting a value down to a bound on its data shrinks each residual that it changes.",
         choose(value > bound, before - after, 1) > 0,
         given=[datum <= bound],
     )

@@ -66,9 +66,7 @@ def optimality_conditions(proof: Proof, *, only_if_pooled: bool = True) -> None:
     "Adding 1/(reviews + 1) to every slope of the L(1,1) loss picks the minimiser of least norm.",
     scope="all sizes",
     verdict="proved",
-    assumes=[
-        "a move from one monotone fit towards another is a sum of moves of sets of reviews, each by one amount"
-    ],
+    assumes=["a move between monotone fits is a sum of moves of sets of reviews, each by one amount"],
 )
 def tilt(proof: Proof, *, spare: Number = 1) -> None:
     reviews, rate, moved = reals("reviews rate moved")

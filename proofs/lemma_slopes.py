@@ -52,7 +52,7 @@ def rising_centre(proof: Proof, *, strictly_increasing: bool = True) -> None:
     gained = apply("slope", r) - apply("slope", s)
 
     def ahead(excess: Number, lead: Number) -> Number:
-        """`excess` is how far the lower values' slopes exceed the upper's, `lead` how far their sum trails."""
+        """The lower values' slopes are `excess` above the upper's, and their sum is `lead` below."""
         return (excess >= 0) & implies((lead > 0) | (low > high), excess > 0)
 
     increasing = implies(r > s, gained > 0 if strictly_increasing else gained >= 0)

@@ -3,11 +3,15 @@
 import json
 from dataclasses import replace
 from fractions import Fraction
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from symagg.axioms.base import Situation
+from symagg.axioms.domination import Efficiency
+from symagg.claims import attempt
 from symagg.encoding.linear import linear_encoders
 from symagg.encoding.lpq import lpq_encoders
 from symagg.exact.linear import linear_scores
@@ -34,13 +38,18 @@ def encoders_of(rule):
     return linear_encoders(rule) if isinstance(rule, Linear) else lpq_encoders(rule)
 
 
+def conditions_of(rule, profiles):
+    (encoder,) = (each for each in lpq_encoders(rule) if each.__name__ == "linear_conditions")
+    return encoder(profiles, profiles[0].papers)
+
+
 def true_scores(rule, profile):
     return (linear_scores if isinstance(rule, Linear) else lpq_scores)(rule.p, rule.q, profile)
 
 
 @st.composite
 def profiles(draw, reviewers, papers, criteria):
-    """Few distinct values, so many ties; gaps; reviewers who need not be monotone; scales on both sides of 0."""
+    """Many ties, some gaps, reviewers who need not be monotone, and scales on both sides of 0."""
     low = draw(st.sampled_from([0, 0, -2, 1]))
     values = st.integers(low, low + 4).map(Fraction)
     count = draw(st.sampled_from(criteria))
@@ -63,6 +72,7 @@ def queries(draw, reviewers, papers, criteria):
     seconds = [
         [replace(head, overall=first.scale[0] + draw(st.integers(0, 4))), *rest],
         [replace(review, reviewer=renamed[review.reviewer]) for review in reversed(first.reviews)],
+        [replace(head, criteria=tuple(first.scale[1] for _ in head.criteria)), *rest],
         rest or [head],
     ]
     both = [first, *map(first.with_reviews, draw(st.lists(st.sampled_from(seconds), max_size=1)))]
@@ -70,7 +80,7 @@ def queries(draw, reviewers, papers, criteria):
 
 
 def symbolic(concrete):
-    """The profiles with a variable for each value, and the variables' values. Unchanged reviews share them."""
+    """The profiles on variables, which unchanged reviews share, and the value of each variable."""
     variables, pins = {}, {}
     hidden = []
     for profile in concrete:
@@ -94,7 +104,7 @@ def is_at(term, value):
     return abs(term - Fraction(float(value))) <= ENCLOSURE
 
 
-def assert_agrees(rule, concrete, papers, expected):
+def assert_agrees(rule, concrete, papers, expected, *, patience=0.5):
     """Returns how many exact encodings were shown to admit nothing else."""
     hidden, pins = symbolic(concrete)
     settled = 0
@@ -106,7 +116,7 @@ def assert_agrees(rule, concrete, papers, expected):
         constraints, right = substitute([encoding.constraints, right], pins)
         # Z3 may not finish on a nonlinear query. It must never give the wrong answer.
         nonlinear = is_nonlinear(nodes_of([constraints, right]))
-        undecided, timeout = ({"unknown"}, 1) if nonlinear else (set(), 60)
+        undecided, timeout = ({"unknown"}, patience) if nonlinear else (set(), 60)
         assert solve(constraints, right, timeout=timeout).status in {"sat", *undecided}, encoder.__name__
         if encoding.exact:
             status = solve(constraints, negation(right), timeout=timeout).status
@@ -140,12 +150,12 @@ QUICK = [
     (lpq(2, 1), (2, 3, [0])),
     (lpq(1, 3), (2, 3, [0])),
     (lpq(3, "3/2"), (2, 3, [0])),
-    (lpq(3, 3), (3, 1, [0, 1])),
     (linear(1, 1), (2, 3, [1, 2])),
     (linear(2, 2), (2, 3, [1, 2])),
-    (linear(1, 2), (3, 2, [1, 2])),
 ]
 NONLINEAR = [
+    (lpq(3, 3), (3, 1, [0, 1])),
+    (linear(1, 2), (3, 2, [1, 2])),
     (lpq(2, 1), (3, 2, [0])),
     (lpq(2, 1), (2, 2, [1])),
     (lpq(1, 3), (3, 2, [0, 1])),
@@ -182,12 +192,88 @@ def test_polynomial_encodings(rule, shape):
         (LpqFamily(equal_exponents=True), lpq(2, 2)),
         (LpqFamily(equal_exponents=False), lpq("5/2", "5/4")),
         (lpq(1, "7/3"), None),
-        (linear("7/3", "7/3"), None),
+        pytest.param(linear("7/3", "7/3"), None, marks=pytest.mark.slow),
     ],
     ids=name,
 )
 def test_relaxations_admit_the_true_scores(rule, member):
     hold_to_evaluator(rule, (3, 2, [1, 2] if isinstance(rule, Linear) else [0, 1, 2]), 8, member=member)
+
+
+def written(text, low):
+    """`"0:1 2:3 / 1:0 1:0"` is two reviewers, on papers a and b: `criterion:overall`, or `overall`."""
+    reviews = []
+    for reviewer, stack in enumerate(text.split("/"), 1):
+        for paper, review in zip("abc", stack.split(), strict=False):
+            *criteria, overall = map(Fraction, review.split(":"))
+            reviews.append(Review(str(reviewer), paper, overall, tuple(criteria)))
+    return Profile(tuple(reviews), (Fraction(low), Fraction(10)))
+
+
+@pytest.mark.parametrize(
+    ("rule", "low", "text"),
+    [
+        (lpq(1, 2), -5, "-3 2 / 1 -4"),
+        (lpq(1, 2), -5, "-3 -2 / -1 0 / -1"),
+        (lpq(1, 2), -5, "0:-3 1:2 / 0:1 1:-4"),
+        (lpq(1, 2), -5, "0:-3 1:-2 / 0:-1 1:-1"),
+        (lpq(2, 1), -5, "-3 2 / 1 -4"),
+        (lpq(2, 1), -5, "-3 -2 / 1 1"),
+        (lpq(2, 1), -5, "0:-3 1:-2 / 0:1 1:1"),
+        (lpq(2, 1), 0, "0:0 1:0 / 0:3 1:4"),
+        (lpq(4, 2), 0, "0:0 1:0 / 0:3"),
+        (lpq(3, 3), 0, "0 / 1 / 5"),
+        (linear(2, 2), 0, "1:1 1:3 / 0:2"),
+        (linear(1, 1), -5, "-1:1 -1:3 2:0"),
+    ],
+    ids=name,
+)
+def test_ties_and_powers_are_settled_exactly(rule, low, text):
+    profile = written(text, low)
+    assert assert_agrees(rule, [profile], profile.papers, [true_scores(rule, profile)], patience=20)
+
+
+@pytest.mark.parametrize(
+    "texts", [("0 / 0 / 3", "0 / 3"), ("0:0 1:2 / 2:0 3:2", "0:0 3:2 / 2:0 3:2")], ids=str
+)
+def test_profiles_that_only_look_alike_do_not_share_scores(texts):
+    both = [written(text, 0) for text in texts]
+    first, second = (true_scores(lpq(2, 2), profile) for profile in both)
+    encoding = conditions_of(lpq(2, 2), both)
+    assert first != second
+    assert (
+        solve(encoding.constraints, encoding.scores[0]["a"] == encoding.scores[1]["a"], timeout=60).status
+        == "unsat"
+    )
+
+
+@pytest.mark.slow
+def test_every_lemma_that_is_used_is_a_proved_claim():
+    used = set()
+    for rule in [lpq(1, 1), lpq(2, 2), lpq(2, 1), lpq(1, 2), lpq(3, 3), linear(3, 3)]:
+        for text in ["0:0 1:1 / 1:0 2:2 / 1:3", "0:0 / 1:0", "0:0 1:1 / 1:0 2:2"]:
+            first = written(text, 0)
+            both, _ = symbolic(
+                [
+                    first,
+                    first.with_reviews([replace(first.reviews[0], overall=Fraction(9)), *first.reviews[1:]]),
+                ]
+            )
+            encodings = [encoder(both, first.papers) for encoder in encoders_of(rule)]
+            used.update(*(encoding.lemmas for encoding in encodings if encoding))
+    assert len(used) >= 14
+    assert {attempt(lemma).verdict for lemma in used} == {"proved"}
+
+
+@pytest.mark.parametrize(("reviewers", "papers", "status"), [(3, 2, "unsat"), (4, 2, "sat"), (2, 3, "sat")])
+def test_where_l12_violates_efficiency(reviewers, papers, status):
+    seats = product("1234"[:reviewers], "abc"[:papers])
+    profile = Profile(tuple(Review(*seat, fresh("y")) for seat in seats))
+    encoding = conditions_of(lpq(1, 2), [profile])
+    violation = Efficiency().violation(Situation(profile, encoding.scores[0], ("a", "b")))
+    on_scale = [(review.overall >= 0) & (review.overall <= 10) for review in profile.reviews]
+    assert encoding.exact
+    assert solve(encoding.constraints, *on_scale, violation, timeout=60).status == status
 
 
 @pytest.mark.slow
