@@ -7,7 +7,7 @@ from symagg.errors import InternalError, SymaggError, UsageError
 from symagg.profile import Profile, Review
 
 if TYPE_CHECKING:
-    pass
+    from symagg.search.checking import check, compare, table
 
 __version__ = "0.1.0"
 
@@ -28,7 +28,7 @@ _HOME_OF = {
     "table": "symagg.search.checking",
 }
 
-__all__ = ["InternalError", "Profile", "Review", "SymaggError", "UsageError"]
+__all__ = ["InternalError", "Profile", "Review", "SymaggError", "UsageError", "check", "compare", "table"]
 
 if not TYPE_CHECKING:
 

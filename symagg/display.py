@@ -105,7 +105,7 @@ def printable(text: str) -> str:
 def _text(block: Block) -> str:
     match block:
         case Heading(text):
-            return f"{printable(text)}\n{'-' * min(len(printable(text)), WIDTH)}"
+            return f"== {printable(text)}"
         case Table(header, rows):
             cells = [[printable(cell) for cell in row] for row in (header, *rows)]
             widths = [max(map(len, column)) for column in zip(*cells, strict=True)]

@@ -13,7 +13,7 @@ MOST_LISTED = 1000
 
 @dataclass(frozen=True)
 class Domain:
-    """A range, with or without its ends or a step, or a list. A list also has its ends as `low` and `high`."""
+    """A range, with or without its ends or a step, or a list. A list has its ends set too."""
 
     low: Fraction | None = None
     high: Fraction | None = None

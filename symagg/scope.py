@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import product
-from typing import NamedTuple
 
 from symagg.display import AS_TEXT, ONLY_WHEN_SET
 from symagg.domain import Domain, read_scale, whole_numbers_of
@@ -16,7 +15,8 @@ LIMITS_WHEN_PARTIAL = {"reviewers": 15, "papers": 6}
 DEFAULT_CONFIDENCE = Domain(Fraction(0), Fraction(1), open=True)
 
 
-class Size(NamedTuple):
+@dataclass(frozen=True, order=True)
+class Size:
     """In the order of the search: by number of reviews, then reviewers, then criteria."""
 
     reviews: int

@@ -12,6 +12,8 @@ from symagg.profile import Number, Profile, Scores
 from symagg.rational import readable_text
 from symagg.scope import Scope
 
+NO_PROFILE = Profile(())
+
 
 @dataclass(frozen=True)
 class Situation:
@@ -21,7 +23,7 @@ class Situation:
     scores: Scores
     papers: tuple[str, ...] = ()
     reviewers: tuple[str, ...] = ()
-    changed: Profile = Profile(())
+    changed: Profile = NO_PROFILE
     new_scores: Scores | None = None
 
     def score(self, paper: str) -> Number:
@@ -42,6 +44,7 @@ class Axiom(ABC):
     name: str
     needs_criteria = False
     reads_confidence = False
+    reads_recommendations = True
     needs_only_order = False
     """Whether it makes sense for a rule that returns a sort key."""
     papers_needed: int | None = None

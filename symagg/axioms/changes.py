@@ -59,13 +59,15 @@ class Participation(Axiom):
 
     def explain(self, s: Situation) -> str:
         added = _review(s.changed, s)
-        return f"Reviewer {added.reviewer} adds a recommendation of {shown(added.overall)}, yet {_movement(s, added.paper)}"
+        deed = f"Reviewer {added.reviewer} adds a recommendation of {shown(added.overall)}"
+        return f"{deed}, yet {_movement(s, added.paper)}"
 
 
 class Invariance(Axiom):
     """Kept when the scores of the papers concerned are the same on both profiles."""
 
     needs_only_order = True
+    reads_recommendations = False
     change: str
 
     def conclusion(self, s: Situation) -> Truth:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from symagg.axioms.base import Axiom, Situation, by_how_much, shown
 from symagg.axioms.setups import Assignment, Setup, each_pair
-from symagg.logic import Truth, all_of, any_of, ascending, at_most, implies
+from symagg.axioms.sort_keys import SortKey
+from symagg.logic import Truth, all_of, any_of, ascending, at_most, implies, negation
 from symagg.profile import Number
 from symagg.scope import Scope
 
@@ -15,7 +16,9 @@ def dominates(upper: Vectors, lower: Vectors) -> Truth:
     """Whether the two can be matched one to one, each of `upper` at least its partner in every component."""
     if len(upper) != len(lower):
         return False
-    if len(upper[0]) == 1:  # On a line, matching in sorted order is best.
+    if len(upper[0]) == 1 and not isinstance(
+        upper[0][0], SortKey
+    ):  # On a line, matching in sorted order is best.
         return at_most(ascending([value for (value,) in lower]), ascending([value for (value,) in upper]))
     # For each set of partners, as a bit mask: whether the vectors so far can be matched to just that set.
     matched: dict[int, Truth] = {0: True}
@@ -61,9 +64,8 @@ class Efficiency(TwoPaperAxiom):
         return dominates(*self.compared(s))
 
     def strictly(self, s: Situation) -> Truth:
-        """Given domination, some comparison is strict just when the totals differ."""
-        upper, lower = (sum(map(sum, vectors)) for vectors in self.compared(s))
-        return upper > lower
+        """Given domination, some comparison is strict just when the other paper does not dominate back."""
+        return negation(dominates(*self.compared(s)[::-1]))
 
     def conclusion(self, s: Situation) -> Truth:
         return s.score(s.papers[0]) >= s.score(s.papers[1])

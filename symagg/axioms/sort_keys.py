@@ -25,6 +25,9 @@ class SortKey:
     def __ge__(self, other: "SortKey") -> Truth:
         return negation(self < other)
 
+    def __ne__(self, other: "SortKey") -> Truth:  # type: ignore[override]
+        return negation(self == other)
+
     def __eq__(self, other: "SortKey") -> Truth:  # type: ignore[override]
         same_length = len(self.parts) == len(other.parts)
         return same_length and all_of(a == b for a, b in zip(self.parts, other.parts, strict=True))

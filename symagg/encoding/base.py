@@ -23,6 +23,10 @@ class Encoding:
     """The ids of the claims in `proofs/` that the encoding rests on."""
     undefined: Condition = False
     """True where the rule has no score on one of the profiles."""
+    unfollowed: Condition = False
+    """True where a Python function could not be followed, so that the scores mean nothing."""
+    refusal: str | None = None
+    """Why it could not."""
 
 
 Encoder = Callable[[Sequence[Profile], Sequence[str]], Encoding | None]

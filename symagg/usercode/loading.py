@@ -14,7 +14,7 @@ from typing import Any
 from symagg.errors import UsageError, unknown_name
 from symagg.rules import PythonRule, Rule, built_in_rule, names_users_code
 from symagg.usercode.shipping import Shipped
-from symagg.usercode.sources import remember_source
+from symagg.usercode.sources import is_library_file, remember_source
 
 Function = Callable[..., Any]
 Named = str | Function | Shipped
@@ -39,11 +39,11 @@ def name_of(named: Named) -> str:
 
 def load_rule(named: Named) -> Rule:
     """A built-in rule, or the user's own. This runs the user's file."""
-    if isinstance(named, str) and not _is_users(named):
+    if isinstance(named, str) and not is_users_code(named):
         return built_in_rule(named)
     function = load_function(named)
     parameters = parameters_of(function, name_of(named), "rule", RULE_SIGNATURES)
-    reads = _attributes_read(function) if parameters == ("profile",) else set(parameters)
+    reads = attributes_read(function) if parameters == ("profile",) else set(parameters)
     return PythonRule(
         name_of(named),
         function,
@@ -53,8 +53,8 @@ def load_rule(named: Named) -> Rule:
     )
 
 
-def _is_users(name: str) -> bool:
-    return names_users_code(name) or name.endswith(".py") or ".py:" in name
+def is_users_code(rule: Named) -> bool:
+    return not isinstance(rule, str) or names_users_code(rule) or rule.endswith(".py") or ".py:" in rule
 
 
 def load_function(named: Named) -> Function:
@@ -144,7 +144,7 @@ def parameters_of(
     return max(fitting, key=len)
 
 
-def _attributes_read(function: Function) -> set[str]:
+def attributes_read(function: Function) -> set[str]:
     """The names and strings in a function and in the user's functions that it mentions."""
     found: set[str] = set()
     seen: set[int] = set()
@@ -160,8 +160,19 @@ def _attributes_read(function: Function) -> set[str]:
             found.update(item.co_names)
             waiting += [(each, scope) for each in (*item.co_consts, *map(scope.get, item.co_names))]
         elif isinstance(item, types.FunctionType):
-            waiting += [(item.__code__, item.__globals__)]
-            waiting += [(each, {}) for each in inspect.getclosurevars(item).nonlocals.values()]
+            waiting += (
+                [(item.__code__, item.__globals__)]
+                if not is_library_file(item.__code__.co_filename) or item is function
+                else []
+            )
+            waiting += [
+                (each, {})
+                for each in (*inspect.getclosurevars(item).nonlocals.values(), *(item.__defaults__ or ()))
+            ]
+        elif isinstance(item, types.ModuleType) and not is_library_file(
+            getattr(item, "__file__", None) or "<frozen >"
+        ):
+            waiting += [(each, {}) for each in vars(item).values() if inspect.isfunction(each)]
         elif callable(item) and not isinstance(item, type):  # A partial, a method or an object.
             waiting += [(getattr(item, name, None), {}) for name in ("func", "__func__", "__wrapped__")]
             waiting += [(vars(type(item)).get("__call__"), {})]

@@ -1,0 +1,23 @@
+from typing import Annotated, Any
+
+import typer
+
+from symagg.cli.options import with_search_flags
+from symagg.cli.output import JsonFlag, LatexFlag, Progress, finish
+
+
+@with_search_flags()
+def check(
+    rule: Annotated[str, typer.Argument(help="Such as mean, lpq:2,2 or FILE.py:NAME.")],
+    axioms: Annotated[
+        list[str] | None,
+        typer.Argument(help="By default consensus, efficiency, strategy-proofness and consistency."),
+    ] = None,
+    as_json: JsonFlag = False,
+    as_latex: LatexFlag = False,
+    **flags: Any,
+) -> None:
+    """Prove or refute axioms for a rule."""
+    from symagg.search import checking
+
+    finish(checking.check(rule, *axioms or (), progress=Progress(), **flags), as_json, as_latex)

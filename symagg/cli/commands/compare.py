@@ -1,0 +1,20 @@
+from typing import Annotated, Any
+
+import typer
+
+from symagg.cli.options import with_search_flags
+from symagg.cli.output import JsonFlag, LatexFlag, Progress, finish
+
+
+@with_search_flags(without=("coalition",))
+def compare(
+    rule: Annotated[str, typer.Argument(help="Such as median or FILE.py:NAME.")],
+    other: Annotated[str, typer.Argument(help="The rule to compare it with.")],
+    as_json: JsonFlag = False,
+    as_latex: LatexFlag = False,
+    **flags: Any,
+) -> None:
+    """Find the smallest profile on which two rules differ."""
+    from symagg.search import checking
+
+    finish(checking.compare(rule, other, progress=Progress(), **flags), as_json, as_latex)

@@ -1,0 +1,55 @@
+"""The flags that every searching command shares."""
+
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
+
+import typer
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+_FLAGS: dict[str, tuple[Any, Any, str | None, str]] = {
+    "reviewers": (str, "4", "N", "1 to N reviewers, or a range such as 3..5."),
+    "papers": (str, "3", "N", "1 to N papers, or a range."),
+    "criteria": (
+        str | None,
+        None,
+        "N",
+        "1 to N criteria, or a range.  [default: 0; 2 where they are needed]",
+    ),
+    "scale": (str, "0..10", "SCALE", "All reals between two ends; or steps, 0..5:0.5; or a list, 1,3,5."),
+    "integers": (bool, False, None, "Only whole-number recommendations and criteria scores."),
+    "partial": (bool, False, None, "Reviewers may skip papers."),
+    "confidence_scale": (str | None, None, "SCALE", "Written like --scale.  [default: between 0 and 1]"),
+    "score_scale": (str | None, None, "SCALE", "The units in which the rule answers, such as 10..90."),
+    "abstain": (str | None, None, "VALUE", "The recommendation that records an abstention, or `none`."),
+    "coalition": (int, 1, "K", "Up to K reviewers misreport together, and each must gain."),
+    "assume": (str | None, None, "FILE.py:NAME", "A predicate on a profile that narrows the scope."),
+    "timeout": (float, 60, "SECONDS", "Wall-clock time for each verdict."),
+    "save": (str | None, None, "DIR", "Write each counterexample there as a fixture."),
+}
+
+
+def with_search_flags(*, without: tuple[str, ...] = ()) -> Callable[[Command], Command]:
+    """Show Typer the shared flags in place of a command's `**flags`."""
+
+    def decorate(command: Command) -> Command:
+        signature = inspect.signature(command)
+        own = [each for each in signature.parameters.values() if each.kind is not each.VAR_KEYWORD]
+        shared = [
+            inspect.Parameter(
+                name,
+                inspect.Parameter.KEYWORD_ONLY,
+                default=default,
+                annotation=Annotated[
+                    kind, typer.Option(f"--{name.replace('_', '-')}", metavar=metavar, help=text)
+                ],
+            )
+            for name, (kind, default, metavar, text) in _FLAGS.items()
+            if name not in without
+        ]
+        command.__signature__ = signature.replace(parameters=[*own, *shared])  # type: ignore[attr-defined]
+        command.__annotations__ = {each.name: each.annotation for each in (*own, *shared)}
+        return command
+
+    return decorate

@@ -1,0 +1,51 @@
+"""Any rule's scores in exact arithmetic, by code that imports no solver."""
+
+from typing import Any
+
+from symagg.errors import NoScore, UsageError
+from symagg.exact.algebraic import root
+from symagg.profile import Number, Profile
+from symagg.rules import Linear, Lpq, PythonRule, Rule
+from symagg.usercode.calling import panel_arguments, score_from, scores_from
+from symagg.usercode.reading import number_from, read_call
+from symagg.usercode.runs import Run
+
+
+def exact_scores(rule: Rule, profile: Profile) -> dict[str, Number]:
+    """Each paper's score, or None where it has none.
+
+    Raises `Undecided` where a value cannot be certified. For a rule in Python, raises `NoScore` if the
+    function raises, and `NotFollowed` if it can only be run on floats.
+    """
+    match rule:
+        case Lpq(p, q):
+            from symagg.exact.lpq import lpq_scores
+
+            return lpq_scores(p, q, profile)
+        case Linear(p, q):
+            from symagg.exact.linear import linear_scores
+
+            return linear_scores(p, q, profile)
+        case PythonRule():
+            return _python_scores(rule, profile)
+    raise UsageError(f"{rule.name} is a family of rules; name one member, such as lpq:2,2")
+
+
+def _python_scores(rule: PythonRule, profile: Profile) -> dict[str, Number]:
+    def all_scores(returned: Any) -> Any:
+        return scores_from(returned, rule.name, profile.papers, number_from)
+
+    def one_score(returned: Any) -> Any:
+        return score_from(returned, rule.name, number_from)
+
+    if not rule.per_paper:
+        return dict(read_call(rule.function, {"profile": profile}, Run(root), all_scores))
+    scores = {}
+    for paper, panel in profile.by_paper.items():
+        try:
+            scores[paper] = read_call(
+                rule.function, panel_arguments(rule, panel, profile.scale), Run(root), one_score
+            )
+        except NoScore as error:
+            raise NoScore(str(error), paper) from None
+    return scores

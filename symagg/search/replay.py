@@ -1,0 +1,215 @@
+"""Judging a candidate by evaluating the rule itself. No solver and no encoding has a say here."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from symagg.axioms import Situation
+from symagg.axioms.sort_keys import SortKey
+from symagg.axioms.tolerant import Tolerant
+from symagg.display import json_of
+from symagg.errors import NoScore, Undecided
+from symagg.exact.evaluation import exact_scores
+from symagg.fixture import Case, Fixture, scores_text
+from symagg.profile import Number, Profile, Scores
+from symagg.rational import TOLERANCE, exact_text
+from symagg.rules import PythonRule, Rule
+from symagg.search.margins import Blurred
+from symagg.search.problem import Layout, Values
+from symagg.usercode.calling import converted
+from symagg.usercode.floats import float_scores
+from symagg.usercode.runs import NotFollowed
+
+Scorer = Callable[[Rule, Profile], Scores]
+
+
+@dataclass(frozen=True)
+class Witness:
+    verdict: Literal["violated", "undefined"]
+    layout: Layout
+    values: Values
+    profiles: list[Profile]
+    scores: list[Scores]
+    on_floats: bool
+    """Whether some function could only be run on floats."""
+    cause: str = ""
+    """For `undefined`."""
+    case: int = 0
+
+
+class _Undefined(Exception):
+    def __init__(self, profile: Profile, scores: Scores, cause: str, case: int) -> None:
+        self.profile, self.scores, self.cause, self.case = profile, scores, cause, case
+
+
+class Replay:
+    """One evaluation of a layout on given values."""
+
+    def __init__(self, layout: Layout, values: Values, scorer: Scorer | None = None) -> None:
+        self.layout, self.values, self.problem = layout, values, layout.problem
+        self.scorer = scorer or self.exactly_or_by_margin
+        self.on_floats = False
+
+    def exactly_or_by_margin(self, rule: Rule, profile: Profile) -> Scores:
+        try:
+            return exact_scores(rule, profile)
+        except NotFollowed:
+            assert isinstance(rule, PythonRule)
+            self.on_floats = True
+            return converted(float_scores(rule, profile), Blurred.score)  # type: ignore[no-any-return]
+
+    def scores_of(self, profile: Profile, case: int = 0) -> Scores:
+        rule = self.problem.rule_for(case)
+        seen = self.problem.as_seen_by(rule, profile)
+        parts = [seen]
+        if (
+            isinstance(rule, PythonRule) and rule.per_paper
+        ):  # One paper's error leaves the others their scores.
+            parts = [seen.with_reviews(panel) for panel in seen.by_paper.values()]
+        scores: dict[str, Number] = dict.fromkeys(profile.papers)
+        cause = "it returned None, NaN or an infinity"
+        for part in parts:
+            try:
+                scores |= self.scorer(rule, part)
+            except NoScore as error:
+                cause = str(error)
+        if any(score is None for score in scores.values()):
+            raise _Undefined(profile, scores, cause, case)
+        return scores
+
+    def recommend(self, alone: Profile) -> Number:
+        return self.scores_of(alone)[alone.papers[0]]
+
+    def situation(self) -> tuple[Situation, list[Profile], list[Scores]] | None:
+        """None where the values make no valid profile."""
+        profiles = self.layout.profiles(self.values, self.recommend)
+        if not self.layout.valid(profiles):
+            return None
+        scores = [self.scores_of(profile, case) for case, profile in enumerate(profiles)]
+        return self.problem.situation(self.layout.setup, profiles, scores), profiles, scores
+
+    def witness(self, only_undefined: bool = False) -> Witness | None:
+        """None where the axiom is kept. Raises `Undecided` where that cannot be certified either way."""
+        for predicate in self.problem.predicates:
+            predicate.ran_on_floats = False
+        try:
+            found = self.situation()
+        except _Undefined as gap:
+            profiles, scores = [gap.profile], [gap.scores]
+            return Witness(
+                "undefined", self.layout, self.values, profiles, scores, self.on_floats, gap.cause, gap.case
+            )
+        violated = found and not only_undefined and self.problem.axiom.violation(found[0])
+        self.on_floats |= any(predicate.ran_on_floats for predicate in self.problem.predicates)
+        return (
+            Witness("violated", self.layout, self.values, *found[1:], self.on_floats)
+            if found and violated
+            else None
+        )
+
+    def meets_premise(self) -> bool:
+        try:
+            found = self.situation()
+            return bool(found and self.problem.axiom.premise(found[0]))
+        except (_Undefined, Undecided):
+            return False
+
+
+def replay(layout: Layout, values: Values, only_undefined: bool = False) -> Witness | None:
+    """A witness if these values are certified to be one."""
+    if not all(values[unknown.name] in unknown.domain for unknown in layout.unknowns):
+        return None
+    try:
+        return Replay(layout, values).witness(only_undefined)
+    except Undecided:
+        return None
+
+
+def warnings_for(witness: Witness) -> list[str]:
+    """Whether the user's own program, on floats, would show the same thing."""
+    if witness.on_floats:
+        margin = f", with a margin above {TOLERANCE:g}" * (witness.verdict == "violated")
+        return [f"the function cannot be followed exactly, so this was found on floats{margin}"]
+    if not any(isinstance(rule, PythonRule) and not rule.built_in for rule in witness.layout.problem.rules):
+        return []
+    for number in (float, Tolerant):
+
+        def on_floats(rule: Rule, profile: Profile, number: Callable[[Any], Any] = number) -> Scores:
+            scores = (
+                float_scores(rule, profile) if isinstance(rule, PythonRule) else exact_scores(rule, profile)
+            )
+            return converted(converted(dict(scores), float), number)  # type: ignore[no-any-return]
+
+        rounded = {name: float(value) for name, value in witness.values.items()}
+        exact_rules = any(not isinstance(rule, PythonRule) for rule in witness.layout.problem.rules)
+        again = Replay(witness.layout, witness.values if exact_rules else rounded, on_floats).witness()
+        if again is None or again.verdict != witness.verdict:
+            return [
+                f"this shows over the reals, but vanishes on floats or within their tolerance of {TOLERANCE:g}"
+            ]
+    return []
+
+
+def fixture_of(witness: Witness) -> Fixture:
+    problem, setup = witness.layout.problem, witness.layout.setup
+    profiles = [_plain(profile) for profile in witness.profiles]
+    scores = [converted(dict(each), _unblurred) for each in witness.scores]
+    rule = problem.rule_for(witness.case)
+    if witness.verdict == "undefined":
+        papers = tuple(paper for paper, score in scores[0].items() if score is None)
+        note = f"{rule.name} gives paper {papers[0]} no score: {witness.cause}"
+    else:
+        situation = problem.situation(
+            setup, [converted(each, _unblurred) for each in witness.profiles], scores
+        )
+        papers, note = problem.axiom.papers_concerned(situation), problem.axiom.explain(situation)
+        if problem.scope.score_scale:
+            note += f" Scores are mapped from {problem.scope.score_scale} to {problem.scope.scale} here."
+    cases = [_case(witness, rule, profile, each) for profile, each in zip(profiles, scores, strict=True)]
+    compares = len(problem.rules) > 1 and witness.verdict == "violated"
+    if compares:
+        cases = [replace(cases[0], other=scores_text(scores[1]))]
+    digest = hashlib.sha256(json.dumps(json_of([rule.name, cases])).encode()).hexdigest()[:6]
+    low, high = problem.scope.scale.ends
+    return Fixture(
+        id=f"{slug(rule.name)}-{slug(problem.axiom.name)}-{digest}",
+        rule=rule.name,
+        axiom=problem.axiom.name,
+        scale=(exact_text(low), exact_text(high)),
+        papers=papers,
+        reviewers=setup.reviewers if witness.verdict == "violated" else (),
+        other_rule=problem.rules[1].name if compares else None,
+        note=note,
+        cases=tuple(cases),
+    )
+
+
+def slug(name: str) -> str:
+    """A name that is safe in a file name, without any folders."""
+    last = re.split(r"[/\\]", name)[-1] if ".py:" in name else name
+    return re.sub(r"[^a-z0-9.]+", "-", last.lower().replace(".py:", ":")).strip("-.")[:60] or "function"
+
+
+def _unblurred(number: Number) -> Number:
+    if isinstance(number, SortKey):
+        return SortKey(converted(number.parts, _unblurred))
+    return number.value if isinstance(number, Blurred) else number
+
+
+def _plain(profile: Profile) -> Profile:
+    """A fixture has one number for a recommendation: of a sort key, the first."""
+    return converted(profile, lambda n: _unblurred(n.parts[0] if isinstance(n, SortKey) else n))  # type: ignore[no-any-return]
+
+
+def _case(witness: Witness, rule: Rule, profile: Profile, scores: Scores) -> Case:
+    seen = witness.layout.problem.as_seen_by(rule, profile)
+    case = Case.of(seen, scores)
+    if seen is profile:
+        return case
+    levels = (exact_text(review.confidence) for review in profile.reviews)
+    return replace(
+        case, reviews=tuple(replace(r, confidence_level=c) for r, c in zip(case.reviews, levels, strict=True))
+    )

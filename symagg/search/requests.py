@@ -1,0 +1,153 @@
+"""One verdict that was asked for, from the caller's process to a worker and back."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from symagg.axioms import Axiom, built_in_axiom
+from symagg.axioms.changes import Abstention
+from symagg.axioms.names import names_built_in_axiom
+from symagg.errors import NoScore, UsageError
+from symagg.exact.evaluation import exact_scores
+from symagg.profile import Profile, Review
+from symagg.rules import LpqFamily, PythonRule, Rule
+from symagg.scope import Scope, ScopeFlags
+from symagg.search import workers
+from symagg.search.predicates import Predicate, UsersAxiom
+from symagg.search.problem import Problem, sort_key_refusal
+from symagg.search.results import Result
+from symagg.search.verdicts import Search
+from symagg.usercode.floats import float_scores
+from symagg.usercode.loading import Named, load_rule, name_of
+from symagg.usercode.runs import NotFollowed
+
+GRACE = 0.25
+"""The search stops this long before the timeout, so that it can answer for itself."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """All plain data, so that any executor can send it anywhere."""
+
+    rules: tuple[Named, ...]
+    axiom: Named | Axiom
+    flags: ScopeFlags
+    timeout: float
+    assumption: Named | None = None
+    owner: str | None = None
+    """Set where it loads users' code. See `workers.run`."""
+
+    def problem(self, deadline: float) -> Problem:
+        """This runs the users' files."""
+        rules = tuple(map(load_rule, self.rules))
+        axiom = self.axiom
+        if isinstance(axiom, str) and names_built_in_axiom(axiom):
+            axiom = built_in_axiom(axiom)
+        elif not isinstance(axiom, Axiom):
+            axiom = UsersAxiom(axiom, deadline)
+        assumption = self.assumption and Predicate(self.assumption, "assumption", (("profile",),), deadline)
+        assumed = assumption.reads if assumption else set()
+        needing = [each.name for each in (*rules, axiom) if each.needs_criteria]
+        scope = self.flags.scope(
+            least_reviewers=max(rule.least_reviewers for rule in rules),
+            needs_criteria=needing[0] if needing else "the assumption" * ("criteria" in assumed),
+            reads_confidence="confidence" in assumed
+            or any(each.reads_confidence for each in (*rules, axiom)),
+        )
+        _check_fit(rules, axiom, scope)
+        return Problem(rules, axiom, scope, assumption or None)
+
+    def unanswered(self, reason: str) -> Result:
+        rule, *others = map(name_of, self.rules)
+        axiom = self.axiom.name if isinstance(self.axiom, Axiom) else name_of(self.axiom)
+        other = next(iter(others), None)
+        return Result(
+            rule=rule,
+            axiom=axiom,
+            verdict="unknown",
+            scope=self.flags.scope(),
+            reason=reason,
+            other_rule=other,
+        )
+
+
+def _check_fit(rules: tuple[Rule, ...], axiom: Axiom, scope: Scope) -> None:
+    if sum(isinstance(rule, LpqFamily) for rule in rules) > 1:
+        raise UsageError("only one of two rules that are compared can be a family")
+    if not isinstance(axiom, Abstention):
+        return
+    if scope.abstain is None:
+        raise UsageError("abstention needs --abstain VALUE or --abstain none, to say how one is recorded")
+    low, high = scope.scale.ends
+    is_built_in = not isinstance(rules[0], PythonRule) or rules[0].built_in
+    if is_built_in and scope.abstention is None:
+        raise UsageError(f"{rules[0].name} takes only numbers, so --abstain must be a number")
+    if not isinstance(rules[0], PythonRule) and not low <= (scope.abstention or 0) <= high:
+        raise UsageError(
+            f"{rules[0].name} takes only values on the scale {scope.scale}, so --abstain must be one"
+        )
+
+
+def returns_sort_key(problem: Problem) -> bool:
+    """Whether a user's rule returns a tuple, as seen on one profile."""
+    rule, scope = problem.rules[0], problem.scope
+    if not isinstance(rule, PythonRule) or rule.built_in:
+        return False
+    marks, levels = scope.marks.ends, scope.confidence_scale
+    confidence = levels and (Fraction(1, 2) if levels.open else levels.ends[1])
+    reviews = (
+        Review(str(number + 1), paper, mark, (mark,) * scope.criteria[1], confidence)
+        for number in range(scope.reviewers[1])
+        for paper, mark in zip("ab"[: scope.papers[1]], marks[:: 1 if number % 2 else -1], strict=False)
+    )
+    profile = Profile(tuple(reviews), scope.scale.ends)
+    try:
+        try:
+            scores = exact_scores(rule, profile)
+        except NotFollowed as refusal:
+            workers.emit(f"the function cannot be followed, as {refusal}")
+            scores = float_scores(rule, profile)
+    except NoScore:
+        return False
+    return any(isinstance(score, tuple) for score in scores.values())
+
+
+def usable(requests: list[Request], by_default: bool) -> list[Request]:
+    """The requests for one rule, checked before any search. A default axiom that cannot apply is dropped."""
+    problems = [request.problem(time.monotonic() + request.timeout) for request in requests]
+    unfit = [each.axiom for each in problems if not each.axiom.needs_only_order and returns_sort_key(each)]
+    if unfit and not by_default:
+        raise UsageError(sort_key_refusal(problems[0].rules[0].name, unfit[0].name))
+    return [
+        request for request, problem in zip(requests, problems, strict=True) if problem.axiom not in unfit
+    ]
+
+
+def search(request: Request, ends_at: float) -> Result:
+    """The job of a worker. `ends_at` is by the wall clock, which both processes share."""
+    deadline = time.monotonic() + ends_at - time.time() - min(GRACE, request.timeout / 10)
+    return Search(request.problem(deadline), deadline, workers.emit).run()
+
+
+def decide(request: Request, progress: Callable[[str], None] | None = None) -> Result:
+    """The verdict, within the timeout whatever the solver or the user's function does."""
+    standing = [request.unanswered("the timeout ran out before any size was settled")]
+
+    def listen(event: Result | str) -> None:
+        if isinstance(event, Result):
+            standing[0] = event
+        elif progress:
+            progress(event)
+
+    try:
+        ends_at = time.time() + request.timeout
+        return workers.run(
+            search, request, ends_at, timeout=request.timeout, on_event=listen, owner=request.owner
+        )
+    except workers.WorkerStopped as stop:
+        return (
+            standing[0]
+            if stop.timed_out or standing[0].counterexample
+            else replace(standing[0], reason=str(stop))
+        )

@@ -1,0 +1,137 @@
+"""Verdicts, and how they are reported."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from symagg.display import NOT_IN_JSON, Block, Heading, Report, Table
+from symagg.fixture import Fixture
+from symagg.scope import Scope, Size
+
+Verdict = Literal["holds", "violated", "undefined", "vacuous", "unknown"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(Report):
+    """The verdict on one rule and one axiom."""
+
+    rule: str
+    axiom: str
+    verdict: Verdict
+    scope: Scope
+    minimal: bool = False
+    """Whether every size smaller than the counterexample's was proved free of violations."""
+    warnings: tuple[str, ...] = ()
+    counterexample: Fixture | None = None
+    reason: str | None = None
+    """Why the verdict is `unknown`."""
+    size: Size | None = None
+    """The size of the counterexample."""
+    settled: tuple[Size, ...] = ()
+    """The sizes that were proved free of violations."""
+    lemmas: tuple[str, ...] = ()
+    """The claims in `proofs/` that those proofs rest on."""
+    other_rule: str | None = None
+
+    @property
+    def exit_code(self) -> int:
+        return {"holds": 0, "violated": 1, "undefined": 1}.get(self.verdict, 3)
+
+    def blocks(self) -> list[Block]:
+        subject = f"{self.rule} and {self.other_rule}" if self.other_rule else self.rule
+        blocks: list[Block] = [Heading(f"{subject}, {self.axiom}: {self.verdict}")]
+        if self.counterexample:
+            smallest = (
+                "No smaller size in the scope has one"
+                if self.minimal
+                else "Smaller sizes are not all settled"
+            )
+            member = f" for {self.counterexample.rule}" if self.counterexample.rule != self.rule else ""
+            blocks += [
+                f"A counterexample{member} with {self.size}. {smallest}.",
+                *self.counterexample.blocks(),
+            ]
+        elif self.verdict == "holds":
+            blocks.append(f"Proved for every profile with {self.scope}.")
+        elif self.verdict == "vacuous":
+            blocks.append(f"Nothing was tested: the axiom's premise is met by no profile with {self.scope}.")
+        else:
+            blocks += [f"Not settled: {self.reason}.", f"Scope: {self.scope}. {self._settled()}"]
+        if self.counterexample:
+            blocks.append(f"Scope: {self.scope}.")
+        return [*blocks, *(f"Warning: {warning}." for warning in self.warnings)]
+
+    def _settled(self) -> str:
+        if not self.settled:
+            return "No size was settled."
+        largest = "; ".join(map(str, self.settled[-3:]))
+        return f"Proved at {len(self.settled)} of {len(self.scope.sizes())} sizes, up to: {largest}."
+
+
+@dataclass(frozen=True)
+class Results(Report):
+    """What `check` and `compare` return."""
+
+    results: tuple[Result, ...]
+    saved: tuple[str, ...] = field(default=(), metadata=NOT_IN_JSON)
+
+    @property
+    def exit_code(self) -> int:
+        codes = {result.exit_code for result in self.results}
+        return 1 if 1 in codes else max(codes, default=0)
+
+    def blocks(self) -> list[Block]:
+        blocks = [block for result in self.results for block in result.blocks()]
+        return [*blocks, *(f"Saved {path}" for path in self.saved)]
+
+
+@dataclass(frozen=True)
+class TruthTable(Results):
+    """What `table` returns."""
+
+    @property
+    def exit_code(self) -> int:
+        return 3 if any(result.exit_code == 3 for result in self.results) else 0
+
+    def blocks(self) -> list[Block]:
+        axioms = list(dict.fromkeys(result.axiom for result in self.results))
+        rows: dict[str, dict[str, str]] = {}
+        scopes: dict[str, list[Result]] = {}
+        for result in self.results:
+            rows.setdefault(result.rule, {})[result.axiom] = _cell(result)
+            scopes.setdefault(str(replace(result.scope, any_number_of_papers=False)), []).append(result)
+        usual, *others = sorted(scopes, key=lambda scope: -len(scopes[scope]))
+        legend = "(n, m): the smallest counterexample has n reviewers and m papers."
+        if any(result.counterexample and not result.minimal for result in self.results):
+            legend += " A ? says that smaller sizes are not all settled."
+        notes = [
+            f"{r.rule}, {r.axiom}: {text}." for r in self.results for text in (r.reason, *r.warnings) if text
+        ]
+        return [
+            Table(
+                ["rule", *axioms],
+                [[rule, *(row.get(axiom, "-") for axiom in axioms)] for rule, row in rows.items()],
+            ),
+            legend,
+            f"Scope: {usual}.",
+            *(f"Scope of {_cells(scopes[scope], len(axioms), len(rows))}: {scope}." for scope in others),
+            *notes,
+            *(f"Saved {path}" for path in self.saved),
+        ]
+
+
+def _cell(result: Result) -> str:
+    if result.size is None:
+        return result.verdict
+    return f"{result.verdict} ({result.size.reviewers}, {result.size.papers}){'' if result.minimal else '?'}"
+
+
+def _cells(results: list[Result], axiom_count: int, rule_count: int) -> str:
+    """Some cells of a table, named by their rows or columns where they fill them."""
+    rules, axioms = (
+        [*dict.fromkeys(names)] for names in zip(*((r.rule, r.axiom) for r in results), strict=True)
+    )
+    if len(results) == len(rules) * axiom_count:
+        return ", ".join(rules)
+    if len(results) == len(axioms) * rule_count:
+        return ", ".join(axioms)
+    return "; ".join(f"{result.rule} with {result.axiom}" for result in results)

@@ -1,0 +1,184 @@
+"""Looking for a witness by trying profiles, where the solver cannot. This can refute, and never prove."""
+
+import random
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache
+from itertools import count, islice
+from typing import Any
+
+from symagg.axioms.tolerant import Tolerant
+from symagg.domain import Domain
+from symagg.errors import InternalError, SymaggError, UsageError
+from symagg.profile import Profile, Scores
+from symagg.rules import Linear, Lpq, PythonRule, Rule
+from symagg.search.problem import Layout, Values
+from symagg.search.replay import Replay, Witness, replay
+from symagg.search.shrinking import grid_of
+from symagg.usercode.calling import converted
+from symagg.usercode.floats import float_scores
+
+MOST_REJECTED = 40
+"""Invalid profiles, or ones without the premise, that may be passed over for each one that is evaluated."""
+
+
+class Sampler:
+    """Goes on, each time that it is asked, from where it stopped."""
+
+    def __init__(self, layouts: Sequence[Layout]) -> None:
+        self.layouts = layouts
+        self.draw = random.Random(0)
+        self.in_order = (
+            (layout, values) for level in count() for layout in layouts for values in _at_level(layout, level)
+        )
+        self.rounds = 0
+
+    def search(
+        self, effort: int, deadline: float, telling: Iterable[Fraction] | None = None
+    ) -> Witness | None:
+        """With `telling` values, some function was not followed, and Hypothesis is used as well."""
+        self.rounds += 1
+        for candidates in (self.in_order, self.at_random()):
+            evaluated = 0
+            for layout, values in islice(candidates, effort * MOST_REJECTED):
+                if time.monotonic() > deadline:
+                    return None
+                if values is None or not _is_relevant(layout, values):
+                    continue
+                if witness := _certified(layout, values):
+                    return witness
+                if (evaluated := evaluated + 1) >= effort:
+                    break
+        return None if telling is None else self.with_hypothesis(effort // 2, deadline, sorted(telling))
+
+    def at_random(self) -> Iterator[tuple[Layout, Values]]:
+        while True:
+            layout, reach = self.draw.choice(self.layouts), self.draw.choice((2, 3, 4, 6, 11))
+            options = {each.domain: _simple_values(each.domain)[:reach] for each in layout.unknowns}
+            yield layout, {each.name: self.draw.choice(options[each.domain]) for each in layout.unknowns}
+
+    def with_hypothesis(self, examples: int, deadline: float, telling: list[Fraction]) -> Witness | None:
+        import hypothesis
+        from hypothesis import strategies as st
+
+        def numbers(domain: Domain) -> st.SearchStrategy[Fraction]:
+            if domain.is_discrete:
+                return st.integers(0, domain.count - 1).map(domain.value)
+            low, high = domain.ends
+            spread = st.integers(domain.open, 1000 - domain.open).map(lambda k: low + (high - low) * k / 1000)
+            return st.sampled_from([*_simple_values(domain), *filter(domain.__contains__, telling)]) | spread
+
+        found: list[Witness] = []
+        domains = {each.domain: numbers(each.domain) for layout in self.layouts for each in layout.unknowns}
+
+        @hypothesis.seed(self.rounds)
+        @hypothesis.settings(
+            max_examples=examples,
+            database=None,
+            deadline=None,
+            phases=[hypothesis.Phase.generate],
+            suppress_health_check=list(hypothesis.HealthCheck),
+        )
+        @hypothesis.given(st.data())
+        def attempt(data: st.DataObject) -> None:
+            layout = self.layouts[data.draw(st.integers(0, len(self.layouts) - 1))]
+            # Drawing from a few values makes the ties and the agreements that the axioms are about.
+            few = {
+                domain: data.draw(st.lists(each, min_size=1, max_size=6)) for domain, each in domains.items()
+            }
+            values = {
+                u.name: few[u.domain][data.draw(st.integers(0, len(few[u.domain]) - 1))]
+                for u in layout.unknowns
+            }
+            if witness := _is_relevant(layout, values) and _certified(layout, values):
+                found.append(witness)
+            if found or time.monotonic() > deadline:
+                raise _Stop
+
+        hypothesis.configuration.set_hypothesis_home_dir(_scratch_folder().name)
+        with suppress(_Stop):
+            attempt()
+        return found[0] if found else None
+
+
+class _Stop(BaseException):
+    """Ends Hypothesis at once. It would take an `Exception` for a failure, and shrink it."""
+
+
+@lru_cache(maxsize=1)
+def _scratch_folder() -> Any:
+    import tempfile
+
+    return tempfile.TemporaryDirectory(prefix="symagg-")
+
+
+@lru_cache(maxsize=32)
+def _simple_values(domain: Domain) -> list[Fraction]:
+    """The lowest values on the coarsest grid that has a few."""
+    grids = [domain] if domain.is_discrete else (grid_of(domain, d) for d in (1, 2, 4, 10))
+    low, high = domain.ends
+    fallback = Domain(low + (high - low) / 10, high - (high - low) / 10, (high - low) / 10)
+    grid = next((each for each in grids if each and (domain.is_discrete or each.count >= 3)), fallback)
+    return [grid.value(index) for index in range(min(grid.count, 11))]
+
+
+def _at_level(layout: Layout, level: int) -> Iterator[Values | None]:
+    """The values whose highest is the one at `level`, in the order that shrinking calls simpler."""
+    options = [_simple_values(each.domain)[: level + 1] for each in layout.unknowns]
+    room = [sum(len(each) - 1 for each in options[index:]) for index in range(len(options) + 1)]
+
+    def with_total(index: int, total: int) -> Iterator[tuple[int, ...]]:
+        if index == len(options):
+            yield ()
+            return
+        for place in range(max(0, total - room[index + 1]), min(total, len(options[index]) - 1) + 1):
+            yield from ((place, *rest) for rest in with_total(index + 1, total - place))
+
+    yield None  # So that the caller's count goes on when the levels have run out.
+    for total in range(room[0] + 1 if any(len(each) > level for each in options) else 0):
+        for places in with_total(0, total):
+            if level in places:
+                yield {
+                    u.name: each[place]
+                    for u, each, place in zip(layout.unknowns, options, places, strict=True)
+                }
+
+
+def _is_relevant(layout: Layout, values: Values) -> bool:
+    """A quick no for an invalid profile or, where no rule can be undefined, one without the premise."""
+    problem = layout.problem
+    if problem.derives_overall or any(isinstance(rule, PythonRule) for rule in problem.rules):
+        return True
+    profiles = layout.profiles(values, lambda alone: None)
+    if not layout.valid(profiles):
+        return False
+    try:
+        return bool(problem.axiom.premise(problem.situation(layout.setup, profiles, [{}, {}])))
+    except KeyError:  # This premise reads the scores.
+        return True
+
+
+@lru_cache(maxsize=4096)
+def _numeric(rule: Lpq | Linear, profile: Profile) -> Scores:
+    from symagg.numeric.evaluation import numeric_scores
+
+    return numeric_scores(rule, profile)
+
+
+def _roughly(rule: Rule, profile: Profile) -> Scores:
+    scores = float_scores(rule, profile) if isinstance(rule, PythonRule) else _numeric(rule, profile)
+    return converted(dict(scores), Tolerant)  # type: ignore[no-any-return]
+
+
+def _certified(layout: Layout, values: Values) -> Witness | None:
+    """Floats pick out the few candidates that are worth replaying."""
+    try:
+        if Replay(layout, values, _roughly).witness() is None:
+            return None
+    except (UsageError, InternalError):
+        raise
+    except SymaggError:  # The engine gave up on this profile, or a comparison was too close.
+        return None
+    return replay(layout, values)

@@ -1,0 +1,188 @@
+"""From the sizes of a scope, smallest first, to one verdict."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from symagg.scope import Size
+from symagg.search.examination import Effort, Examiner, Finding, Outcome
+from symagg.search.problem import Problem
+from symagg.search.replay import Witness, fixture_of, warnings_for
+from symagg.search.results import Result
+from symagg.search.shrinking import shrunk
+from symagg.usercode.loading import describe_line
+from symagg.usercode.runs import Branch
+
+EFFORTS = (Effort(0.4, 2, 250), Effort(3, 2, 1200), Effort(12, 1, 0), Effort(math.inf, 1, 0))
+
+SHARE_FOR_POLISH = 0.1
+"""With a witness in hand, shrinking it and settling smaller sizes each get this share of the timeout."""
+
+NOTHING_SAMPLED = "sampling found no counterexample"
+
+Report = Callable[[Result | str], None]
+"""Takes a line of progress, or the result that stands if the search is killed now."""
+
+
+class Search:
+    def __init__(self, problem: Problem, deadline: float, report: Report) -> None:
+        self.problem, self.deadline, self.report = problem, deadline, report
+        self.polish = max(6.0, SHARE_FOR_POLISH * (deadline - time.monotonic()))
+        self.examiner = Examiner(problem, deadline)
+        self.members = [Examiner(member, deadline) for member in problem.members()]
+        self.sizes = problem.scope.sizes()
+        self.outcomes: dict[Size, Outcome] = {}
+        self.found: Result | None = None
+
+    def run(self) -> Result:
+        for effort in EFFORTS:
+            for size in self.sizes:
+                if time.monotonic() >= self.deadline or (
+                    self.found and self.found.size and size >= self.found.size
+                ):
+                    break
+                if self.outcomes.get(size) != "proved":
+                    self.report(f"{self.problem.rules[0].name}, {self.problem.axiom.name}: {size}")
+                    self.visit(size, effort)
+                    self.report(self.so_far())
+            if self.found and self.so_far().minimal:
+                break
+        all_proved = all(self.outcomes.get(size) == "proved" for size in self.sizes)
+        return self.without_witness() if all_proved else self.so_far()
+
+    def visit(self, size: Size, effort: Effort) -> None:
+        if self.follows_from_few_papers(size, effort):
+            self.outcomes[size] = "proved"
+            return
+        outcome = self.examine(size, effort)
+        for member in self.members if outcome != "proved" else ():
+            if isinstance(found := member.examine(size, effort), Finding):
+                outcome = found
+                break
+        if isinstance(outcome, Finding):
+            self.keep(outcome, size)
+
+    def examine(self, size: Size, effort: Effort) -> Outcome:
+        known = self.outcomes.get(size)
+        if known != "proved" and not isinstance(known, Finding):
+            self.outcomes[size] = self.examiner.examine(size, effort)
+        return self.outcomes[size]
+
+    def cores_of(self, size: Size) -> list[Size] | None:
+        """Sizes with so few papers that, for a per-paper rule, they show any violation at `size`."""
+        scope, needed = self.problem.scope, self.problem.axiom.papers_needed
+        if not needed or scope.assume or scope.coalition > 1 or not self.examiner.is_per_paper(size.criteria):
+            return None
+        reviewers = (1 if scope.partial else size.reviewers, size.reviewers)
+        criteria = (size.criteria, size.criteria)
+        return replace(scope, reviewers=reviewers, papers=(1, needed), criteria=criteria).sizes()
+
+    def follows_from_few_papers(self, size: Size, effort: Effort) -> bool:
+        cores = self.cores_of(size)
+        if cores is None or size.papers <= max(core.papers for core in cores):
+            return False
+        follows = self.all_proved(cores, effort)
+        if follows:
+            self.examiner.lemmas.add("lemma/few-papers")
+        return follows
+
+    def all_proved(self, cores: list[Size], effort: Effort) -> bool:
+        """A core within the scope is examined in its own turn, which a witness must not skip."""
+        quietly, within = replace(effort, samples=0), set(self.sizes)
+        outcomes = (
+            self.outcomes.get(core) if core in within else self.examine(core, quietly) for core in cores
+        )
+        return all(outcome == "proved" for outcome in outcomes)
+
+    def keep(self, finding: Finding, size: Size) -> None:
+        self.found = self.with_witness(finding.witness, size)
+        self.report(self.so_far())
+        deadline = min(self.deadline, time.monotonic() + self.polish)
+        self.found = self.with_witness(
+            shrunk(finding.witness, finding.question, finding.conditions, deadline), size
+        )
+        self.deadline = min(self.deadline, time.monotonic() + self.polish)
+        for examiner in (self.examiner, *self.members):
+            examiner.deadline = self.deadline
+
+    def blank(self) -> Result:
+        rule, *others = (each.name for each in self.problem.rules)
+        axiom, scope = self.problem.axiom.name, self.problem.scope
+        return Result(
+            rule=rule, axiom=axiom, verdict="unknown", scope=scope, other_rule=next(iter(others), None)
+        )
+
+    def with_witness(self, witness: Witness, size: Size) -> Result:
+        warnings, fixture = tuple(warnings_for(witness)), fixture_of(witness)
+        return replace(
+            self.blank(), verdict=witness.verdict, counterexample=fixture, size=size, warnings=warnings
+        )
+
+    def so_far(self) -> Result:
+        settled = tuple(size for size in self.sizes if self.outcomes.get(size) == "proved")
+        result = replace(
+            self.found or self.blank(), settled=settled, lemmas=tuple(sorted(self.examiner.lemmas))
+        )
+        if result.size:
+            return replace(
+                result, minimal={size for size in self.sizes if size < result.size} <= set(settled)
+            )
+        return replace(result, reason=self.reason())
+
+    def reason(self) -> str:
+        if self.examiner.refusal:
+            return f"the function cannot be followed, as {self.examiner.refusal}, and {NOTHING_SAMPLED}"
+        unsettled = next((size for size in self.sizes if self.outcomes.get(size) != "proved"), None)
+        if unsettled is None:
+            return "the timeout ran out in the last checks"
+        if self.outcomes.get(unsettled) == "hopeless":
+            return f"no encoding decides {unsettled}, and {NOTHING_SAMPLED}"
+        return f"the timeout ran out with {unsettled} still open"
+
+    def without_witness(self) -> Result:
+        """Every size is free of violations. Two things remain: the premise, and the untouched function."""
+        result = replace(self.so_far(), reason=None)
+        met: list[bool | None] = []
+        for seconds in (0.4, 10):
+            met = []
+            for size in self.sizes:
+                met.append(self.examiner.premise_is_met(size, seconds))
+                if met[-1]:
+                    break
+            if met[-1] or None not in met:
+                break
+        if not met[-1] and None in met:
+            return replace(
+                result, reason="no violation exists, but whether any profile meets the premise is open"
+            )
+        cores = [self.cores_of(size) for size in self.sizes]
+        needed = list(dict.fromkeys(core for each in cores for core in each or ()))
+        for_all_papers = bool(met[-1]) and None not in cores and self.all_proved(needed, EFFORTS[0])
+        warnings = [*self.problem.axiom.remarks(self.problem.scope), *self.unreached_branches()]
+        for followed in self.examiner.followed():
+            mismatch, rounding = followed.compare_with_floats()
+            if mismatch:
+                reason = f"the function is not followed faithfully: {mismatch}"
+                return replace(result, reason=reason, settled=(), lemmas=())
+            warnings += [f"floats round differently: {rounding}"] if rounding else []
+        return replace(
+            result,
+            verdict="holds" if met[-1] else "vacuous",
+            scope=replace(result.scope, any_number_of_papers=for_all_papers),
+            lemmas=tuple(sorted({*self.examiner.lemmas, *["lemma/few-papers"] * for_all_papers})),
+            warnings=tuple(warnings),
+        )
+
+    def unreached_branches(self) -> list[str]:
+        reached = self.examiner.reached
+        tested = {branch[:3] for branch in reached}
+        encoders = filter(None, map(self.examiner.encodings.python, range(len(self.problem.rules))))
+        missed = {branch for each in encoders for branch in each.followed.missed if branch[:3] in tested}
+        return [_never_reached(branch) for branch in sorted(missed - reached)]
+
+
+def _never_reached(branch: Branch) -> str:
+    which = "a branch" if branch.target_line == branch.line else f"the branch at line {branch.target_line}"
+    place = describe_line(branch.filename, branch.line)
+    return f"{which} is never reached in this scope: the test is never {str(branch.taken).lower()} ({place})"

@@ -1,0 +1,183 @@
+"""Rewriting a function so that its literals and `/` are exact, and all else that it touches is checked.
+
+Python itself runs the result, so control flow and scoping are the real thing. Syntax that is not listed
+here becomes a refusal at the point where it would run.
+"""
+
+import ast
+import copy
+import types
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from symagg.usercode.runs import HOOKS
+from symagg.usercode.sources import definition_of
+
+_FOLLOWED = (
+    *(ast.FunctionDef, ast.Return, ast.Delete, ast.Assign, ast.AugAssign, ast.AnnAssign, ast.For, ast.While),
+    *(ast.If, ast.Raise, ast.Try, ast.Assert, ast.Import, ast.ImportFrom, ast.Nonlocal, ast.Expr, ast.Pass),
+    *(ast.Break, ast.Continue, ast.BoolOp, ast.NamedExpr, ast.BinOp, ast.UnaryOp, ast.Lambda, ast.IfExp),
+    *(ast.Dict, ast.Set, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp, ast.Yield, ast.YieldFrom),
+    *(ast.Compare, ast.Call, ast.FormattedValue, ast.JoinedStr, ast.Constant, ast.Attribute, ast.Subscript),
+    *(ast.Starred, ast.Name, ast.List, ast.Tuple, ast.Slice),
+)
+
+Located = TypeVar("Located", bound=ast.AST)
+
+
+@lru_cache(maxsize=256)
+def rewritten_function(code: types.CodeType, filename: str, source: str) -> types.CodeType | str:
+    """The code to run in place of `code`, or why there is none. Every outside name becomes a global."""
+    original = definition_of(code, source)
+    if original is None:
+        return "its source code is not available, or has changed since it was loaded"
+    if any(isinstance(node, ast.Global) for node in ast.walk(original)):
+        return "it keeps state in a global variable"
+    node = copy.deepcopy(original)
+    node.args.defaults, node.args.kw_defaults = [], [None] * len(node.args.kwonlyargs)
+    if isinstance(node, ast.FunctionDef):
+        node.decorator_list = []
+    changed = _Rewriter(filename, source).visit(node)
+    module = ast.Module([changed if isinstance(changed, ast.stmt) else ast.Expr(changed)], [])
+    try:
+        compiled = compile(ast.fix_missing_locations(module), filename, "exec", dont_inherit=True)
+    except SyntaxError:  # A `nonlocal` that reaches outside the function.
+        return "it keeps state in a variable of an enclosing function"
+    return next(each for each in compiled.co_consts if isinstance(each, types.CodeType))
+
+
+def rewritten_expression(node: ast.expr, filename: str, source: str) -> types.CodeType:
+    changed = _Rewriter(filename, source).visit(copy.deepcopy(node))
+    return compile(ast.fix_missing_locations(ast.Expression(changed)), filename, "eval", dont_inherit=True)
+
+
+def _hook(name: str, at: ast.AST, *arguments: Any) -> ast.Call:
+    function = ast.Attribute(ast.Name(HOOKS, ast.Load()), name, ast.Load())
+    values = [each if isinstance(each, ast.expr) else ast.Constant(each) for each in arguments]
+    return ast.copy_location(ast.Call(function, values, []), at)
+
+
+def _statement(call: ast.Call) -> ast.Expr:
+    return ast.copy_location(ast.Expr(call), call)
+
+
+class _Rewriter(ast.NodeTransformer):
+    def __init__(self, filename: str, source: str) -> None:
+        self.filename = filename
+        self.lines = source.encode().split(b"\n")
+
+    def visit(self, node: ast.AST) -> Any:
+        reason = self.objection(node)
+        if reason is None:
+            return super().visit(node)
+        refusal = _hook("refuse", node, reason)
+        return _statement(refusal) if isinstance(node, ast.stmt) else refusal
+
+    def objection(self, node: ast.AST) -> str | None:
+        if isinstance(node, ast.stmt | ast.expr) and not isinstance(node, _FOLLOWED):
+            return f"it uses Python's {type(node).__name__} construct"
+        if isinstance(node, ast.Try) and node.finalbody:
+            return "it uses `finally`"
+        if isinstance(node, ast.Constant) and isinstance(node.value, complex):
+            return "it uses a complex number"
+        if isinstance(node, ast.Compare) and len(node.ops) > 1 and any(map(_is_identity, node.ops)):
+            return "it chains `is`"
+        return None
+
+    def children(self, node: Located) -> Located:
+        self.generic_visit(node)
+        return node
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        node.returns = None
+        self.children(node).body.insert(0, _statement(_hook("step", node)))
+        return node
+
+    def visit_arg(self, node: ast.arg) -> ast.AST:
+        node.annotation = None
+        return node
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST:
+        node.annotation = ast.Constant(None)
+        return self.children(node)
+
+    def visit_Constant(self, node: ast.Constant) -> ast.AST:
+        if not isinstance(node.value, float):
+            return node
+        written = self.lines[node.lineno - 1][node.col_offset : node.end_col_offset].decode(errors="replace")
+        return _hook("literal", node, written.replace("_", ""), node.value)
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        if isinstance(self.children(node).op, ast.Div | ast.Pow):
+            node.right = _hook("lifted", node, node.right)
+        return node
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
+        if isinstance(self.children(node).op, ast.Div | ast.Pow):
+            node.value = _hook("lifted", node, node.value)
+        return node
+
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        if not _is_identity(self.children(node).ops[0]):
+            return node
+        return _hook("identical", node, node.left, node.comparators[0], isinstance(node.ops[0], ast.Is))
+
+    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+        if isinstance(self.children(node).ctx, ast.Load):
+            return _hook("attribute", node, node.value, node.attr)
+        node.value = _hook("refuse", node, "it keeps state in an attribute")
+        return node
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        match node:
+            case ast.Call(
+                args=[ast.Call(func=ast.Name("str" | "repr") as text, args=[value], keywords=[])], keywords=[]
+            ) if not isinstance(value, ast.Starred):
+                return _hook("call_with_text", node, self.visit(node.func), text, self.visit(value))
+        return self.children(node)
+
+    def visit_Set(self, node: ast.Set) -> ast.AST:
+        return _hook("set_of", node, ast.List(self.children(node).elts, ast.Load()))
+
+    def visit_SetComp(self, node: ast.SetComp) -> ast.AST:
+        self.children(node)
+        return _hook("set_of", node, ast.copy_location(ast.ListComp(node.elt, node.generators), node))
+
+    def branching(self, test: ast.expr, if_true: ast.AST, if_false: ast.AST) -> ast.expr:
+        lines = (getattr(target, "lineno", test.lineno) for target in (if_true, if_false))
+        return _hook("branch", test, test, self.filename, test.lineno, test.col_offset, *lines)
+
+    def visit_If(self, node: ast.If) -> ast.AST:
+        self.children(node)
+        node.test = self.branching(node.test, node.body[0], node.orelse[0] if node.orelse else node)
+        return node
+
+    def visit_IfExp(self, node: ast.IfExp) -> ast.AST:
+        self.children(node)
+        node.test = self.branching(node.test, node.body, node.orelse)
+        return node
+
+    def visit_comprehension(self, node: ast.comprehension) -> ast.AST:
+        self.children(node)
+        node.iter = _hook("stepping", node.iter, node.iter)
+        node.ifs = [self.branching(test, test, test) for test in node.ifs]
+        return node
+
+    def visit_For(self, node: ast.For | ast.While) -> ast.AST:
+        self.children(node).body.insert(0, _statement(_hook("step", node)))
+        return node
+
+    visit_While = visit_For
+
+    def visit_Raise(self, node: ast.Raise) -> ast.AST:
+        if (raised := self.children(node).exc) is not None:
+            node.exc = _hook("raised", node, raised)
+        return node
+
+    def visit_ExceptHandler(self, node: ast.ExceptHandler) -> ast.AST:
+        self.children(node).body.insert(0, _statement(_hook("caught", node)))
+        return node
+
+
+def _is_identity(op: ast.cmpop) -> bool:
+    return isinstance(op, ast.Is | ast.IsNot)

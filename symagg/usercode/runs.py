@@ -1,0 +1,107 @@
+"""One run of a user's function over the reals: its decisions, its limits, and whether it was followed."""
+
+import sys
+from collections.abc import Callable
+from contextvars import ContextVar
+from types import FrameType
+from typing import Any, NamedTuple, NoReturn
+
+from symagg.logic import Truth
+from symagg.profile import Number
+from symagg.usercode.loading import describe_line
+
+MOST_STEPS = 200_000
+"""Turns of a loop, and calls, in one run."""
+
+HOOKS = "_symagg_hooks"
+"""The one name that rewritten code has beyond the user's own."""
+
+
+class NotFollowed(BaseException):
+    """The function did something that is not known to be followed exactly.
+
+    It is no `Exception`, and the run remembers it, so that the user's code cannot catch it to any effect.
+    """
+
+
+class Branch(NamedTuple):
+    filename: str
+    line: int
+    column: int
+    taken: bool
+    target_line: int
+    """Where the code goes on after this outcome."""
+
+
+class Run:
+    """A run on exact numbers. A run on symbolic ones overrides `decide` and `arbitrary`."""
+
+    def __init__(self, root: Callable[[Number, int], Number]) -> None:
+        self.root = root
+        self.refusal: str | None = None
+        self.reached: set[Branch] = set()
+        self.missed: set[Branch] = set()
+        self.steps = 0
+        self.rounded = False
+        """Whether floats would have rounded some number so far."""
+        self.fragile = False
+        """Whether such rounding could have tipped a comparison."""
+
+    def decide(self, condition: Truth) -> bool:
+        return bool(condition)
+
+    def arbitrary(self) -> bool:
+        """A choice that Python leaves open, such as the order of a set."""
+        raise AssertionError("on exact numbers Python makes this choice")
+
+    def step(self, passed: Any = None) -> Any:
+        self.steps += 1
+        if self.refusal is not None or self.steps > MOST_STEPS:
+            refuse(f"it takes more than {MOST_STEPS:,} steps")
+        return passed
+
+
+active: ContextVar[Run | None] = ContextVar("active run", default=None)
+
+
+def current() -> Run:
+    run = active.get()
+    assert run is not None
+    return run
+
+
+def decide(condition: Truth) -> bool:
+    return condition if isinstance(condition, bool) else current().decide(condition)
+
+
+def users_line() -> str | None:
+    frame: FrameType | None = sys._getframe()
+    while frame and HOOKS not in frame.f_globals:
+        frame = frame.f_back
+    return describe_line(frame.f_code.co_filename, frame.f_lineno) if frame else None
+
+
+def refuse(reason: str, place: str | None = None) -> NoReturn:
+    run = current()
+    if run.refusal is None:
+        place = place or users_line()
+        run.refusal = f"{reason} ({place})" if place else reason
+    raise NotFollowed(run.refusal)
+
+
+class Opaque:
+    """A stand-in has another hash and another text than what it stands for, so both are refused."""
+
+    __slots__ = ()
+    described = "an object"
+
+    def __hash__(self) -> int:
+        refuse(f"it hashes {self.described}")
+
+    def __repr__(self) -> str:
+        if active.get() is None:
+            return f"<{self.described}>"
+        refuse(f"it turns {self.described} into text")
+
+    def __format__(self, specification: str) -> str:
+        return repr(self)

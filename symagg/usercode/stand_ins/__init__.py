@@ -1,0 +1,19 @@
+"""Exact stand-ins for library functions. Importing a module here enters its functions in the table."""
+
+from collections.abc import Callable
+from typing import Any
+
+from symagg.usercode.stand_ins import averages, basics, containers, decimals, ordering
+from symagg.usercode.stand_ins.table import STAND_INS
+
+__all__ = ["averages", "basics", "containers", "decimals", "ordering", "stand_in_for"]
+
+
+def stand_in_for(value: Any, admit: Callable[[Any], Any]) -> Any:
+    """None where there is none."""
+    if any(str(getattr(each, "__module__", "")).startswith("numpy") for each in (value, type(value))):
+        from symagg.usercode.stand_ins import array_functions  # Late: the user has loaded NumPy by now.
+
+        if (data := array_functions.admit_data(value, admit)) is not None:
+            return data
+    return STAND_INS.get(id(value), (None, None))[1]

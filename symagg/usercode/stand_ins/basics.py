@@ -1,0 +1,166 @@
+"""Built-in functions, `math`, and the helpers of the standard library that are safe as they are."""
+
+import bisect
+import collections
+import functools
+import heapq
+import itertools
+import math
+import numbers
+import operator
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from symagg.usercode.reals import Kind, NumpyBool, Real, finite, floor, lifted, real, truncated, wrap
+from symagg.usercode.runs import Opaque, decide, refuse
+from symagg.usercode.stand_ins.containers import in_any_order
+from symagg.usercode.stand_ins.table import Type, only_for_isinstance, safe_as_they_are, stands_for
+
+safe_as_they_are(abs, all, any, bool, dict, divmod, enumerate, filter, iter, len, list, map, next, range)
+safe_as_they_are(
+    reversed, round, slice, tuple, zip, collections.defaultdict, functools.partial, functools.reduce
+)
+safe_as_they_are(math.prod, math.comb, math.factorial, heapq.nlargest, heapq.nsmallest)
+safe_as_they_are(bisect.bisect_left, bisect.bisect_right, bisect.insort_left, bisect.insort_right)
+safe_as_they_are(itertools.accumulate, itertools.chain, itertools.combinations, itertools.groupby)
+safe_as_they_are(itertools.islice, itertools.pairwise, itertools.permutations, itertools.product)
+safe_as_they_are(
+    itertools.combinations_with_replacement, itertools.repeat, itertools.starmap, itertools.zip_longest
+)
+safe_as_they_are(operator.add, operator.sub, operator.mul, operator.neg, operator.itemgetter)
+safe_as_they_are(operator.lt, operator.le, operator.eq, operator.ne, operator.ge, operator.gt)
+only_for_isinstance(numbers.Number, numbers.Real, numbers.Rational, numbers.Integral)
+
+_TYPE_OF = {Kind.INT: int, Kind.FLOAT: float, Kind.FRACTION: Fraction, Kind.DECIMAL: Decimal}
+
+
+@stands_for(isinstance)
+def is_instance(value: Any, expected: Any) -> bool:
+    if isinstance(expected, tuple):
+        return any(is_instance(value, each) for each in expected)
+    expected = expected.original if isinstance(expected, Type) else expected
+    if isinstance(value, Real) and value.kind in _TYPE_OF:
+        return issubclass(_TYPE_OF[value.kind], expected)
+    if isinstance(value, Opaque):
+        described = f"a {value.kind.value}" if isinstance(value, Real) else value.described
+        refuse(f"it asks for the type of {described}")
+    return isinstance(value, expected)
+
+
+@stands_for(str)
+def to_text(value: Any = "") -> str:
+    if not isinstance(value, str | int | None):
+        refuse(f"it turns {value.described if isinstance(value, Opaque) else 'a value'} into text")
+    return str(value)
+
+
+def prints_as_decimal(value: Any) -> bool:
+    return isinstance(value, Real) and value.kind in (Kind.INT, Kind.FLOAT, Kind.DECIMAL)
+
+
+@stands_for(float)
+def to_float(value: Any = 0, /) -> Any:
+    if isinstance(value, str):
+        return wrap(Fraction(Decimal(value)) if math.isfinite(float(value)) else float(value))
+    return wrap(real(value).value)
+
+
+@stands_for(int, math.trunc)
+def to_int(value: Any = 0, /) -> Any:
+    return int(value) if isinstance(value, str) else wrap(truncated(finite(value)), Kind.INT)
+
+
+@stands_for(Fraction)
+def to_fraction(numerator: Any = 0, denominator: Any = None) -> Any:
+    if denominator is None:
+        return wrap(Fraction(numerator) if isinstance(numerator, str) else finite(numerator), Kind.FRACTION)
+    if {real(numerator).kind, real(denominator).kind} - {Kind.INT, Kind.FRACTION}:
+        raise TypeError("both arguments should be Rational instances")
+    return to_fraction(numerator) / denominator
+
+
+def method_of_number(number: Real, name: str) -> Callable[[], Any] | None:
+    if name == "is_integer" and number.kind in (Kind.FLOAT, Kind.NUMPY):
+        return lambda: decide(floor(finite(number)) == number.value)
+    if name == "item" and number.kind is Kind.NUMPY:
+        return lambda: wrap(number.value)
+    return None
+
+
+@stands_for(sum)
+def total(values: Iterable[Any], /, start: Any = 0) -> Any:
+    return sum(in_any_order(values) if isinstance(start, int | Real | NumpyBool) else values, start)
+
+
+@stands_for(math.fsum)
+def float_total(values: Iterable[Any], /) -> Any:
+    return to_float(sum(map(_as_float, in_any_order(values))))
+
+
+def _as_float(number: Any) -> Any:
+    return wrap(finite(number))
+
+
+@stands_for(pow, operator.pow)
+def power(base: Any, exponent: Any, /) -> Any:
+    return base ** lifted(exponent)
+
+
+@stands_for(operator.truediv)
+def divide(numerator: Any, denominator: Any, /) -> Any:
+    return numerator / lifted(denominator)
+
+
+@stands_for(math.floor)
+def round_down(number: Any, /) -> Any:
+    return wrap(floor(finite(number)), Kind.INT)
+
+
+@stands_for(math.ceil)
+def round_up(number: Any, /) -> Any:
+    return wrap(-floor(-finite(number)), Kind.INT)
+
+
+@stands_for(math.sqrt)
+def square_root(number: Any, /) -> Any:
+    if _as_float(number) < 0:
+        raise ValueError("math domain error")
+    return _as_float(number) ** wrap(Fraction(1, 2))
+
+
+@stands_for(math.pow)
+def float_power(base: Any, exponent: Any, /) -> Any:
+    if _as_float(exponent) < 0 and _as_float(base) == 0:
+        raise ValueError("math domain error")
+    return _as_float(base) ** _as_float(exponent)
+
+
+@stands_for(math.hypot)
+def hypotenuse(*sides: Any) -> Any:
+    return square_root(sum(_as_float(side) ** 2 for side in sides))
+
+
+@stands_for(math.fabs)
+def float_size(number: Any, /) -> Any:
+    return abs(_as_float(number))
+
+
+@stands_for(math.isfinite)
+def is_finite(number: Any, /) -> bool:
+    return not isinstance(real(number).value, float)
+
+
+@stands_for(math.isnan)
+def is_nan(number: Any, /) -> bool:
+    return not is_finite(number) and math.isnan(number.value)
+
+
+@stands_for(math.isclose)
+def is_close(a: Any, b: Any, *, rel_tol: Any = None, abs_tol: Any = 0) -> bool:
+    a, b = _as_float(a), _as_float(b)
+    share = wrap(Fraction(1, 10**9)) if rel_tol is None else rel_tol
+    if share < 0 or abs_tol < 0:
+        raise ValueError("tolerances must be non-negative")
+    return any(abs(a - b) <= bound for bound in (abs_tol, share * abs(a), share * abs(b)))
