@@ -13,6 +13,8 @@ from symagg.numeric.newton import newton_direction
 from symagg.numeric.order import Order
 from symagg.numeric.smoothed_loss import Loss, Slopes
 
+_FEW_MEETINGS = 3
+
 
 def coupled_fit(loss: Loss, order: Order, start: Floats, width: float) -> Floats:
     """A minimiser, for values in [0, 1]. Among tied ones, it has a zero residual only where all do.
@@ -85,10 +87,28 @@ class _Descent:
         room = np.full(len(closing), 2 / farthest)
         np.divide(self.order.rise(slopes.fit), -closing, out=room, where=closing < 0)
         longest = room.min(initial=1 / farthest)
+        if (room < 1).sum() > _FEW_MEETINGS and self._leap(move, descent, longest):
+            return
         length = self._advance(move, descent, longest) if longest > 0 else 0
         if (room <= length).any():
             self._join(self.tight | (room <= length))
             self.slopes = Slopes(loss, self._pooled(self._levelled(self.slopes.fit)), slopes.width)
+
+    def _leap(self, move: Floats, descent: float, longest: float) -> bool:
+        """Go past many meetings of blocks at once, if that gains more than stopping at the first would."""
+        start, tight = self.slopes, self.tight
+        wanted = max(descent * longest, 100 * self.loss.precision.rounding * start.total)
+        for divisor in (1, 3, 10, 30, 100):
+            if divisor * wanted >= descent:
+                break
+            there = Slopes(
+                self.loss, self._pooled(start.fit + move[self.block] / divisor), start.width, start.unit
+            )
+            if there.total < start.total - wanted:
+                self.slopes = there
+                return True
+            self._join(tight)
+        return False
 
     def _advance(self, move: Floats, descent: float, longest: float) -> float:
         start, tried = self.slopes, {}

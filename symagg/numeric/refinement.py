@@ -35,7 +35,7 @@ def doubtful_parts(loss: Loss, order: Order, residual: Floats) -> Iterator[tuple
     The residuals are those of the fit on floats, in ranges of the values.
     """
     p, q = loss.p, loss.q
-    if min(p, q) > 1.001 or max(p, q) <= 2:
+    if min(p, q) > 1.001:
         return
     size = np.abs(residual) + 1e-300
     norm = loss.norms(size)[loss.reviewer]
@@ -59,7 +59,7 @@ def fit_on_decimals(
 ) -> Floats:
     """`coupled_fit` for (value - least) / span, where `frame` is (least, span)."""
     # A faint pull must outweigh both rounding and the smoothing's (width / r) ** 2.
-    width_digits = math.ceil(_DIGITS_WANTED * (max(loss.p, loss.q) + 1) / 2)
+    width_digits = math.ceil(_DIGITS_WANTED * (max(loss.p, loss.q, 2) + 1) / 2)
     digits = 2 * width_digits + 10
     with decimal.localcontext(decimal.Context(prec=digits + 2, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX)):
         ten, (least, span) = _decimal(10), map(_decimal, frame)

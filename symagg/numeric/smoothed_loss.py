@@ -48,12 +48,19 @@ class Slopes:
         self.loss, self.fit, self.width = loss, fit, width
         self.residual = fit[loss.node] - loss.value
         self.size = np.sqrt(self.residual**2 + width**2)
-        self.norm = loss.norms(self.size)[loss.reviewer]
+        self._norms = loss.norms(self.size)
+        self.norm = self._norms[loss.reviewer]
         self.unit = unit or self.norm.max()
-        self._strength = (self.norm / self.unit) ** (loss.q - 1)
+        self._strength = ((self._norms / self.unit) ** (loss.q - 1))[loss.reviewer]
         self._share = (self.size / self.norm) ** (loss.p - 1)
         self.weight = np.maximum(self._strength * self._share / self.size, loss.precision.least_weight)
         self.gradient = self.weight * self.residual
+
+    @cached_property
+    def total(self) -> float:
+        """The function of which these are the derivatives."""
+        total: float = ((self._norms / self.unit) ** self.loss.q).sum() * self.unit / self.loss.q
+        return total
 
     @cached_property
     def curvature(self) -> Floats:
