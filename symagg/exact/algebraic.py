@@ -3,35 +3,53 @@
 import math
 import operator
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from decimal import Context
 from fractions import Fraction
 from typing import Any, TypeAlias
 
 from symagg.errors import Undecided
 from symagg.exact import generators
-from symagg.exact.balls import Ball, as_fmpq, ends, library, precision
-from symagg.exact.generators import UNIT, FrozenTerms, Generator, PolynomialRoot, Radical, Terms, monomial
+from symagg.exact.balls import Ball, as_fmpq, ends, library, precision, roughly
+from symagg.exact.effort import Allowance, long_arithmetic, spend
+from symagg.exact.generators import (
+    UNIT,
+    FrozenTerms,
+    Generator,
+    PolynomialRoot,
+    Radical,
+    Reciprocal,
+    Terms,
+    monomial,
+)
 
 Exact: TypeAlias = "Fraction | Algebraic"
 
 FIRST_BITS = 128
-MOST_BITS = 1 << 18
+MOST_BITS = 1 << 17
+MOST_BITS_WITHOUT_BOUND = 1 << 12
+"""Where the separation bound is out of reach no precision proves a tie, so there is little to gain."""
 MOST_BITS_WITHOUT_EQUATION = 512
-"""Without an equation no precision proves a tie, so there is little to gain from more."""
+WORK_FOR_AN_OPERATION = 80_000
+WORK_FOR_CLOSED_FORMS = 12_000
 
 
 def _arithmetic(operation: Callable[[Terms, Terms], Terms]) -> Callable[["Algebraic", Any], Any]:
     def method(self: "Algebraic", other: Any) -> Any:
-        terms = _terms_of(other)
-        return NotImplemented if terms is None else _number(operation(self.terms, terms))
+        if (terms := _terms_of(other)) is None:
+            return NotImplemented
+        with Allowance(WORK_FOR_AN_OPERATION):
+            return _number(operation(self.terms, terms))
 
     return method
 
 
 def _comparison(relation: Callable[[int, int], bool]) -> Callable[["Algebraic", Any], bool]:
     def method(self: "Algebraic", other: Any) -> Any:
-        terms = _terms_of(other)
-        return NotImplemented if terms is None else relation(_sign(_difference(self.terms, terms)), 0)
+        if (terms := _terms_of(other)) is None:
+            return NotImplemented
+        with Allowance(WORK_FOR_AN_OPERATION):
+            return relation(_sign(_difference(self.terms, terms)), 0)
 
     return method
 
@@ -65,8 +83,8 @@ class Algebraic:
     """An exact real algebraic number. Arithmetic gives a `Fraction` whenever the result is rational.
 
     The one exception is a number built on a generator with no known equation, such as a certified
-    minimiser. It equals another only where the two are the same polynomial in the same generators;
-    any other tie raises `Undecided`.
+    minimiser. It equals another where the two are the same polynomial in the same generators, or where
+    closed forms are found and verified for those. Any other tie raises `Undecided`.
     """
 
     __slots__ = ("terms",)
@@ -90,11 +108,12 @@ class Algebraic:
         if not isinstance(exponent, int | Fraction) or exponent.denominator != 1:
             return NotImplemented
         result: Terms = {UNIT: Fraction(1)}
-        for bit in f"{abs(exponent.numerator):b}":
-            result = generators.multiplied(result, result)
-            if bit == "1":
-                result = generators.multiplied(result, self.terms)
-        return _number(result) if exponent >= 0 else 1 / _number(result)
+        with Allowance(WORK_FOR_AN_OPERATION):
+            for bit in f"{abs(exponent.numerator):b}":
+                result = generators.multiplied(result, result)
+                if bit == "1":
+                    result = generators.multiplied(result, self.terms)
+            return _number(result) if exponent >= 0 else 1 / _number(result)
 
     def __neg__(self) -> "Algebraic":
         return Algebraic(_difference({}, self.terms))
@@ -106,7 +125,7 @@ class Algebraic:
         return -self if self < 0 else self
 
     def __bool__(self) -> bool:
-        return _sign(self.terms) != 0
+        return self != 0
 
     def __floor__(self) -> int:
         return int(self._settled(math.floor))
@@ -150,13 +169,17 @@ class Algebraic:
 
 def _enclosures(terms: Terms, least_bits: int = 0) -> Iterator[Ball]:
     """Ever tighter finite balls, as far as the limit on precision."""
-    has_equations = all(generator.heights for generator in generators.ancestry(terms))
-    limit = MOST_BITS if has_equations else MOST_BITS_WITHOUT_EQUATION + 2 * least_bits
     bits = FIRST_BITS
-    while bits <= limit:
+    while bits <= FIRST_BITS or bits <= min(_useful_bits(terms) + 2 * least_bits, MOST_BITS):
         if bits >= least_bits and (ball := generators.evaluate(terms, bits)).is_finite():
             yield ball
         bits *= 2
+
+
+def _useful_bits(terms: Terms) -> int:
+    if (needed := generators.separation(terms)) is None:
+        return MOST_BITS_WITHOUT_EQUATION
+    return MOST_BITS if needed < MOST_BITS else MOST_BITS_WITHOUT_BOUND
 
 
 def _sign(terms: Terms) -> int:
@@ -166,9 +189,41 @@ def _sign(terms: Terms) -> int:
         if ball > 0 or ball < 0:
             return 1 if ball > 0 else -1
         bits = generators.separation(terms)
-        if bits is not None and bits <= MOST_BITS and abs(ball) < library().arb((1, -bits)):
+        if bits is not None and bits < MOST_BITS and abs(ball) < library().arb((1, -bits)):
             return 0
-    raise Undecided("two irrational numbers agree to every digit computed, but could not be proved equal")
+    if generators.heights(terms):
+        raise Undecided(generators.UNPROVED_TIE)
+    with Allowance(WORK_FOR_CLOSED_FORMS):
+        return _sign(dict(frozen(in_closed_form(terms))))
+
+
+def in_closed_form(terms: Terms) -> Exact:
+    """The same number made from generators with known equations, if there is a way."""
+    total: Exact = Fraction(0)
+    for factors, coefficient in terms.items():
+        total += math.prod((_closed_form(g) ** power for g, power in factors), start=coefficient)
+    return total
+
+
+def _closed_form(generator: Generator) -> Any:
+    if generator.heights:
+        return generated(generator)
+    if isinstance(generator, Radical):
+        return root(in_closed_form(dict(generator.definition[0])), generator.degree)
+    if isinstance(generator, Reciprocal):
+        return 1 / in_closed_form(dict(generator.definition[0]))
+    return generator.closed_form()
+
+
+def simplified(value: Any) -> Any:
+    """A fraction in place of a number with no known equation, where one can be guessed and proved."""
+    if isinstance(value, Algebraic) and not generators.heights(value.terms):
+        with suppress(Undecided):
+            rough = roughly(value)
+            nearest = rough.limit_denominator(2**32)
+            if abs(rough - nearest) * 2**96 < 1 and value == nearest:
+                return nearest
+    return value
 
 
 def _number(terms: Terms) -> Exact:
@@ -178,13 +233,14 @@ def _number(terms: Terms) -> Exact:
         return Algebraic(terms)
     # A ball this narrow holds at most one fraction with an admissible denominator, and seldom any.
     narrow = 2 * sizes[1] + 32
+    spend(narrow // 32 + 8 * long_arithmetic(2 * narrow))
     for ball in _enclosures(terms, narrow):
         low, high = ends(ball)
         if (high - low) * 2**narrow < 1:
             nearest = ((low + high) / 2).limit_denominator(2 ** sizes[1])
             is_rational = low <= nearest <= high and Algebraic(terms) == nearest
             return nearest if is_rational else Algebraic(terms)
-    raise Undecided("an exact irrational number has grown too large to work with")
+    raise Undecided("an exact irrational number could not be enclosed tightly enough")
 
 
 def generated(generator: Generator) -> Exact:

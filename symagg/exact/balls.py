@@ -1,5 +1,6 @@
 """Ball arithmetic from python-flint, which is loaded at the first irrational number and no sooner."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, TypeAlias
 
@@ -50,3 +51,13 @@ def middle(ball: Ball) -> Fraction:
 def roughly(value: Any) -> Fraction:
     """A fraction close to an exact number: good for guessing and sorting, never for a proof."""
     return Fraction(value) if isinstance(value, Fraction | int) else middle(value.ball(128))
+
+
+def integer_relations(values: Sequence[Any], bits: int) -> list[list[int]]:
+    """Whole coefficients that seem to sum the values to zero, simplest first. They are guesses, by LLL."""
+    with precision(bits):
+        digits = [round(middle(ball_of(value)) * 2 ** (bits - 24)) for value in values]
+    lattice = [[int(i == j) for j in range(len(values))] + [digit] for i, digit in enumerate(digits)]
+    rows = [[int(entry) for entry in row] for row in library().fmpz_mat(lattice).lll().tolist()]
+    # Chance alone gives coefficients that share all the bits between them.
+    return [row[:-1] for row in rows if max(map(abs, row)).bit_length() * len(values) < bits * 3 // 4]

@@ -1,4 +1,4 @@
-"""From an estimate to an exact point: the minimiser of the loss on the subspace that the estimate suggests."""
+"""From an estimate to an exact point: the minimiser on the subspace that the estimate suggests."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from itertools import combinations
 
 from symagg.errors import Undecided
 from symagg.exact.algebraic import from_frozen, frozen
-from symagg.exact.balls import ball_of, library, middle, precision, roughly
+from symagg.exact.balls import integer_relations, roughly
 from symagg.exact.estimates import Estimate
 from symagg.exact.forms import (
     CONSTANT,
@@ -129,31 +129,23 @@ def _terms(problem: Problem, estimate: Estimate, near: Sequence[Fraction]) -> li
     groups = problem.groups if problem.p != problem.q else [[k] for k in range(len(problem.residuals))]
     terms = []
     for position, group in enumerate(groups):
-        signed = [
-            (ONE if r > 0 else -ONE, problem.residuals[k]) for k in group if (r := estimate.residuals[k])
-        ]
+        nonzero = [k for k in group if estimate.residuals[k]]
+        signed = [(ONE if estimate.residuals[k] > 0 else -ONE, problem.residuals[k]) for k in nonzero]
         sums = [signed] if signed and problem.p == 1 else [[pair] for pair in signed]
         terms += [_Term(position, form, roughly(value_at(form, near))) for form in map(combination, sums)]
     return terms
 
 
 def _coincidences(problem: Problem, coordinates: list[tuple[Form, Number]]) -> list[Form]:
-    """Equations with small whole coefficients between the coordinates and the data, guessed by LLL."""
+    """Equations with small whole coefficients that the coordinates and the data seem to meet."""
     if not coordinates:
         return []
     monomials = {UNIT} | {factors for form in problem.residuals for factors, _ in frozen(form[CONSTANT])}
     data = sorted((from_frozen(frozenset({(factors, ONE)})) for factors in monomials), key=roughly)
-    known = [*coordinates, *(({CONSTANT: value}, value) for value in data)]
-    bits = LEAST_BITS * (1 if len(known) <= 10 else 2)
-    with precision(bits):
-        balls = [ball_of(value) for _, value in known]
-        digits = [round(middle(ball) * 2 ** (bits - 24)) for ball in balls]
-    lattice = [[int(i == j) for j in range(len(known))] + [digit] for i, digit in enumerate(digits)]
-    relations = []
-    for row in library().fmpz_mat(lattice).lll().tolist():
-        whole = [int(entry) for entry in row]
-        if any(whole[: len(coordinates)]) and max(map(abs, whole)).bit_length() * len(known) < bits * 3 // 4:
-            relations.append(
-                combination((Fraction(c), form) for c, (form, _) in zip(whole, known, strict=False))
-            )
-    return relations
+    forms = [*(form for form, _ in coordinates), *({CONSTANT: value} for value in data)]
+    values = [*(value for _, value in coordinates), *data]
+    return [
+        combination(zip(relation, forms, strict=True))
+        for relation in integer_relations(values, LEAST_BITS * (1 if len(values) <= 10 else 2))
+        if any(relation[: len(coordinates)])
+    ]

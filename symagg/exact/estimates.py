@@ -12,7 +12,7 @@ from symagg.exact.forms import CONSTANT
 from symagg.exact.loss import Loss, Matrix, coefficient_matrix, diagonal
 from symagg.exact.problem import Problem
 
-SMOOTHING_BITS = (2, 5, 9, 14, 20, 28, 38, 52, 72, 100, 140, 200)
+SMOOTHING_BITS = (2, 5, 9, 14, 20, 28, 38, 52, 72, 100, 140, 200, 280)
 FIRST_USEFUL_BITS = 14
 MOST_STEPS = 600
 
@@ -33,7 +33,7 @@ class Estimate:
 def estimates(problem: Problem) -> Iterator[Estimate]:
     with precision(64):
         unit = max(abs(middle(ball_of(form[CONSTANT]))) for form in problem.residuals)
-    steepness = int(max(problem.p, problem.q, 2))
+    steepness = max(int(problem.p), int(problem.q), 2)
     steps_left = MOST_STEPS
     path: list[tuple[Ball, Matrix]] = []
     earlier: list[Fraction] = []

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
 from typing import TypeAlias
 
+from symagg.exact.algebraic import simplified
 from symagg.exact.cuts import Order, least_deviations_fit, least_squares_fit
 from symagg.exact.forms import CONSTANT, ONE
 from symagg.exact.minimisers import certified_minimiser
@@ -90,4 +91,4 @@ def _centre_on_a_line(q: Fraction, points: list[list[Number]]) -> list[Number] |
     length = sum(step * step for step in along)
     if not 0 < descent < length:
         return start if descent <= 0 else end
-    return [a + descent / length * step for a, step in zip(start, along, strict=True)]
+    return [simplified(a + descent / length * step) for a, step in zip(start, along, strict=True)]

@@ -14,14 +14,15 @@ from weakref import WeakValueDictionary
 
 from symagg.errors import Undecided
 from symagg.exact.balls import Ball, as_fmpq, ball_of, from_fmpq, library, precision
+from symagg.exact.effort import long_arithmetic, spend
 
 Monomial: TypeAlias = frozenset[tuple["Generator", int]]
 Terms: TypeAlias = dict[Monomial, Fraction]
 FrozenTerms: TypeAlias = frozenset[tuple[Monomial, Fraction]]
 
 UNIT: Monomial = frozenset()
-MOST_PRODUCTS = 50_000
 LARGEST_BASIS = 64
+UNPROVED_TIE = "two irrational numbers agree to every digit computed, but could not be proved equal"
 
 _KNOWN: WeakValueDictionary[Any, Any] = WeakValueDictionary()
 
@@ -57,6 +58,10 @@ class Generator:
 
     def enclose(self, bits: int) -> Ball:
         raise NotImplementedError
+
+    def closed_form(self) -> Any:
+        """For a generator with no known equation: the same number made from generators that have one."""
+        raise Undecided(UNPROVED_TIE)
 
     def ball(self, bits: int) -> Ball:
         if self._best[0] < bits:
@@ -105,6 +110,7 @@ class PolynomialRoot(Generator):
         self.heights = (abs(leading) + max(map(abs, lower))).bit_length(), leading.bit_length()
 
     def enclose(self, bits: int) -> Ball:
+        spend(self.degree**2 * bits // 128)
         return real_roots(self.definition[0])[self.definition[1]]
 
 
@@ -132,11 +138,14 @@ def added(pairs: Iterable[tuple[Monomial, Fraction]]) -> Terms:
 
 
 def multiplied(left: Terms, right: Terms) -> Terms:
-    if len(left) * len(right) > MOST_PRODUCTS:
-        raise Undecided("an exact irrational number has grown too large to multiply")
+    spend(len(left) * len(right) * long_arithmetic(_length(left) + _length(right)))
     return added(
         pair for a, c in left.items() for b, d in right.items() for pair in _reduced(a, b, c * d).items()
     )
+
+
+def _length(terms: Terms) -> int:
+    return max((c.numerator.bit_length() + c.denominator.bit_length() for c in terms.values()), default=0)
 
 
 def _reduced(left: Monomial, right: Monomial, coefficient: Fraction) -> Terms:
@@ -164,6 +173,7 @@ def inverted(terms: Terms) -> Terms:
         for generator in generators:
             basis = [factors | monomial(generator, k) for k in range(generator.degree) for factors in basis]
         images = [multiplied(terms, {factors: Fraction(1)}) for factors in basis]
+        spend(len(basis) * long_arithmetic(len(basis) * max(map(_length, images))))
         matrix = library().fmpq_mat([[as_fmpq(image.get(row, 0)) for image in images] for row in basis])
         if matrix.det():
             solution = matrix.solve(library().fmpq_mat([[int(row == UNIT)] for row in basis]))
@@ -172,6 +182,7 @@ def inverted(terms: Terms) -> Terms:
 
 
 def evaluate(terms: Terms, bits: int) -> Ball:
+    spend(sum(1 + len(factors) for factors in terms) * (1 + bits // 2048) // 4)
     with precision(bits):
         total = ball_of(0)
         for factors, coefficient in terms.items():

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from symagg.exact.algebraic import simplified
 from symagg.exact.fitting import aggregate
 from symagg.exact.forms import (
     CONSTANT,
@@ -58,7 +59,7 @@ def linear_solution(p: Fraction, q: Fraction, profile: Profile) -> LinearSolutio
         for paper, panel in profile.by_paper.items()
     }
     function = dict(enumerate(weights))
-    scores = {paper: value_at(function, [*vector, ONE]) + offset for paper, vector in vectors.items()}
+    scores = {paper: simplified(value_at(function, [*u, ONE]) + offset) for paper, u in vectors.items()}
     return LinearSolution(coefficients, weights, vectors, scores)
 
 

@@ -32,7 +32,7 @@ def coefficient_matrix(forms: Sequence[Form], size: int) -> Matrix:
 
 
 class Loss:
-    """The loss to the power q, over q. Each |r| is read as sqrt(r^2 + smoothing^2), so smoothing 0 is exact."""
+    """The loss to the power q, over q, with each |r| read as sqrt(r^2 + smoothing^2)."""
 
     def __init__(self, problem: Problem, smoothing: Ball = 0, unit: Ball = 1) -> None:
         self.groups = problem.groups

@@ -5,6 +5,7 @@ from fractions import Fraction
 from symagg.errors import Undecided
 from symagg.exact.algebraic import Algebraic
 from symagg.exact.candidates import candidates
+from symagg.exact.effort import Allowance
 from symagg.exact.estimates import estimates
 from symagg.exact.forms import CONSTANT
 from symagg.exact.optimality import least_minimiser
@@ -13,6 +14,7 @@ from symagg.profile import Number
 from symagg.rational import short_text
 
 MOST_RESIDUALS = 60
+MOST_WORK = 120_000
 
 
 def certified_minimiser(problem: Problem) -> list[Number]:
@@ -24,15 +26,23 @@ def certified_minimiser(problem: Problem) -> list[Number]:
         for index, value in form.items():
             if not isinstance(value, Fraction | Algebraic if index == CONSTANT else Fraction):
                 raise Undecided(f"{failure}: the reviews are not rational")
-    reason = "the estimates did not settle"
+    try:
+        with Allowance(MOST_WORK):
+            return _first_certified(problem)
+    except Undecided as error:
+        raise Undecided(f"{failure}: {error}") from error
+
+
+def _first_certified(problem: Problem) -> list[Number]:
+    failure = Undecided("the estimates did not settle")
     for estimate in estimates(problem):
         try:
             guesses = candidates(problem, estimate)
         except Undecided as error:
-            guesses, reason = [], str(error)
+            guesses, failure = [], error
         for candidate in guesses:
             try:
-                return least_minimiser(problem, candidate, estimate.slopes)
+                return least_minimiser(problem, candidate, estimate)
             except Undecided as error:
-                reason = str(error)
-    raise Undecided(f"{failure}: {reason}")
+                failure = error
+    raise failure

@@ -5,13 +5,13 @@ balanced by non-negative multipliers on the tight constraints. The same slopes a
 every minimiser, which makes the set of minimisers a polyhedron.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 from symagg.errors import Undecided
 from symagg.exact.algebraic import from_frozen, frozen
-from symagg.exact.balls import ball_of, precision
+from symagg.exact.balls import ball_of, precision, roughly
+from symagg.exact.estimates import Estimate
 from symagg.exact.forms import (
     CONSTANT,
     ONE,
@@ -27,7 +27,7 @@ from symagg.exact.forms import (
 )
 from symagg.exact.generators import UNIT, Monomial
 from symagg.exact.polyhedra import Polyhedron, least_norm, least_norm_of_nonempty
-from symagg.exact.powers import as_number, factored, norm, raised
+from symagg.exact.powers import as_number, factored, group_slopes, norm, raised
 from symagg.exact.problem import Problem
 from symagg.profile import Number
 
@@ -40,14 +40,14 @@ class Candidate:
     """Directions that keep the zero residuals zero, along which the loss is known to be stationary."""
 
 
-def least_minimiser(problem: Problem, candidate: Candidate, slope_hints: Sequence[Fraction]) -> list[Number]:
+def least_minimiser(problem: Problem, candidate: Candidate, estimate: Estimate) -> list[Number]:
     """The minimiser of least norm. Raises `Undecided` unless the candidate is proved to be a minimiser."""
     slacks = [value_at(constraint, candidate.point) for constraint in problem.constraints]
     if any(slack < 0 for slack in slacks):
         raise Undecided("the estimated minimiser breaks a constraint")
     tight = [form for form, slack in zip(problem.constraints, slacks, strict=True) if slack == 0]
     slopes, bounds = _slopes(problem, candidate)
-    multipliers = _balance(problem, slopes, bounds, tight, slope_hints)
+    multipliers = _balance(problem, slopes, bounds, tight, estimate)
 
     pressed = [form for form, multiplier in zip(tight, multipliers, strict=True) if multiplier > 0]
     minimisers = Polyhedron(pressed, list(problem.constraints))
@@ -70,19 +70,15 @@ def _slopes(problem: Problem, candidate: Candidate) -> tuple[dict[int, Number], 
     slopes: dict[int, Number] = {}
     bounds: dict[int, Number] = {}
     for group in problem.groups:
-        sizes = {k: abs(residuals[k]) for k in group if residuals[k] != 0}
-        if not sizes:
-            (bounds if q == 1 else slopes).update(dict.fromkeys(group, ONE if q == 1 else ZERO))
-            continue
-        weight = raised((q - p, norm(p, list(sizes.values()))))
-        for k in group:
-            if k in sizes:
-                steepness = as_number(raised((ONE, weight), (p - 1, factored(sizes[k]))))
-                slopes[k] = steepness if residuals[k] > 0 else -steepness
-            elif p == 1:
-                bounds[k] = as_number(weight)
-            else:
-                slopes[k] = ZERO
+        if nonzero := dict(_nonzero({k: residuals[k] for k in group})):
+            slopes |= group_slopes(p, q, nonzero)
+        at_zero = [k for k in group if k not in nonzero]
+        if p == 1 and nonzero:
+            bounds |= dict.fromkeys(at_zero, abs(slopes[min(nonzero)]))
+        elif q == 1 and not nonzero:
+            bounds |= dict.fromkeys(at_zero, ONE)
+        else:
+            slopes |= dict.fromkeys(at_zero, ZERO)
     zeros = [
         sum((slope * dot(problem.residuals[k], direction) for k, slope in slopes.items()), ZERO)
         for direction in candidate.level_directions
@@ -115,11 +111,12 @@ def _balance(
     slopes: dict[int, Number],
     bounds: dict[int, Number],
     tight: list[Form],
-    slope_hints: Sequence[Fraction],
+    estimate: Estimate,
 ) -> list[Number]:
     """Finds multipliers for the tight constraints, and fills in the slopes at the kinks."""
-    # For p > 1 the slopes at a kink must also lie in a round ball: stay near the estimate, which is inside.
-    centres = {k: ZERO if problem.p == 1 else slope_hints[k].limit_denominator(60) for k in bounds}
+    centres, fixed = dict.fromkeys(bounds, ZERO), set[int]()
+    if problem.p > 1:
+        centres, fixed = _likely_slopes(problem, slopes, estimate)
     forces = [*(problem.residuals[k] for k in bounds), *(combination([(-ONE, form)]) for form in tight)]
     given = combination((slope, linear_part(problem.residuals[k])) for k, slope in _nonzero(slopes | centres))
     conditions = Polyhedron(
@@ -130,11 +127,37 @@ def _balance(
         conditions.inequalities += [
             {place: sign, CONSTANT: bound + sign * centres[k]} for sign in (ONE, -ONE)
         ]
+        if k in fixed:
+            conditions.equations.append({place: ONE})
     solution = least_norm(conditions, [2**16] * len(bounds) + [1] * len(tight))
     if solution is None:
         raise Undecided("the estimated minimiser fails the optimality conditions")
     slopes.update({k: centres[k] + solution[place] for place, k in enumerate(bounds)})
     return solution[len(bounds) :]
+
+
+def _likely_slopes(
+    problem: Problem, slopes: dict[int, Number], estimate: Estimate
+) -> tuple[dict[int, Number], set[int]]:
+    """For p > 1, guesses at the slopes of the groups with no loss, and which guesses to insist on.
+
+    Those slopes must lie in a round ball. Inside it any point near the estimate will do. On its surface only
+    the exact one will, and that is usually a simple fraction or the slope that it pulls against.
+    """
+    simple = [*slopes.values(), *(-slope for slope in slopes.values())]
+    guesses, fixed = {}, set()
+    for group in (group for group in problem.groups if group[0] not in slopes):
+        dual = float(problem.p / (problem.p - 1))
+        on_surface = sum(min(abs(estimate.slopes[k]), ONE) ** dual for k in group) > 1 - dual * estimate.error
+        for k in group:
+            hint = estimate.slopes[k]
+            guesses[k] = hint.limit_denominator(int(8 / estimate.error))
+            for value in [hint.limit_denominator(12), *simple] if on_surface else []:
+                if abs(roughly(value) - hint) < estimate.error:
+                    guesses[k] = value
+                    fixed.add(k)
+                    break
+    return guesses, fixed
 
 
 def _nonzero(values: dict[int, Number]) -> list[tuple[int, Number]]:

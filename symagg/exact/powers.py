@@ -5,11 +5,11 @@ Optimality conditions are sums of such products, and hold exactly when like term
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import TypeAlias
 
-from symagg.exact.algebraic import Algebraic, from_frozen, frozen, generated
+from symagg.exact.algebraic import Algebraic, from_frozen, frozen, generated, in_closed_form, root
 from symagg.exact.balls import Ball, ball_of, library, roughly
 from symagg.exact.forms import ONE, ZERO
 from symagg.exact.generators import FrozenTerms, Generator, evaluate
@@ -18,6 +18,7 @@ from symagg.profile import Number
 Product: TypeAlias = dict[FrozenTerms, Fraction]
 
 LARGEST_EXPANDED_POWER = 2
+HIGHEST_ROOT = 6
 
 
 class _Power(Generator):
@@ -26,6 +27,12 @@ class _Power(Generator):
     def enclose(self, bits: int) -> Ball:
         base, exponent = self.definition
         return evaluate(dict(base), bits) ** ball_of(exponent)
+
+    def closed_form(self) -> Number:
+        base, exponent = self.definition
+        if exponent.denominator > HIGHEST_ROOT:
+            return super().closed_form()
+        return root(in_closed_form(dict(base)), exponent.denominator) ** exponent.numerator
 
 
 def factored(value: Number) -> Product:
@@ -79,3 +86,10 @@ def norm(p: Fraction, sizes: Sequence[Number]) -> Product:
     largest = factored(max(sizes, key=roughly))
     total = sum(as_number(raised((p, factored(size)), (-p, largest))) for size in sizes)
     return raised((ONE, largest), (1 / p, factored(total)))
+
+
+def group_slopes(p: Fraction, q: Fraction, residuals: Mapping[int, Number]) -> dict[int, Number]:
+    """The derivative of |residuals|_p^q / q by each residual. None of them may be zero."""
+    weight = raised((q - p, norm(p, [abs(r) for r in residuals.values()])))
+    sizes = {k: as_number(raised((ONE, weight), (p - 1, factored(abs(r))))) for k, r in residuals.items()}
+    return {k: size if residuals[k] > 0 else -size for k, size in sizes.items()}

@@ -7,22 +7,25 @@ minimiser, and is defined by the loss alone: equal losses give the very same num
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
 from typing import TypeAlias
 
 from symagg.errors import Undecided
-from symagg.exact.algebraic import from_frozen, frozen, generated
-from symagg.exact.balls import Ball, ball_of, library, middle, precision
-from symagg.exact.forms import Form
+from symagg.exact.algebraic import from_frozen, frozen, generated, root_between
+from symagg.exact.balls import Ball, ball_of, integer_relations, library, middle, precision, roughly
+from symagg.exact.forms import Form, dot, transposed, value_at
 from symagg.exact.generators import FrozenTerms, Generator
 from symagg.exact.loss import Loss, Matrix, column, diagonal
+from symagg.exact.powers import group_slopes
 from symagg.exact.problem import Problem
 from symagg.profile import Number
 
 LEAST_BITS = 256
 MOST_STEPS = 24
+HIGHEST_DEGREE = 8
 
 _FrozenForm: TypeAlias = frozenset[tuple[int, FrozenTerms]]
 _Group: TypeAlias = frozenset[tuple[_FrozenForm, int]]
@@ -57,6 +60,11 @@ class _Coordinate(Generator):
     def enclose(self, bits: int) -> Ball:
         loss, index = self.definition
         return _enclosure(loss, max(bits, LEAST_BITS))[index]
+
+    def closed_form(self) -> Number:
+        loss, index = self.definition
+        point = _closed_forms(loss)
+        return point[index] if point else super().closed_form()
 
 
 def stationary_point(
@@ -105,3 +113,27 @@ def _krawczyk_box(
     if all(inner.is_finite() and outer.contains_interior(inner) for outer, inner in pairs):
         return list((point + image).entries())
     return None
+
+
+@lru_cache(maxsize=256)
+def _closed_forms(smooth: _SmoothLoss) -> list[Number] | None:
+    """The minimiser as roots of polynomials guessed from its digits, if the gradient is zero there."""
+    problem = smooth.problem()
+    with suppress(Undecided):
+        point = [_recognised(generated(_Coordinate(smooth, index))) for index in range(problem.size)]
+        slopes: Form = {}
+        for group in problem.groups:
+            residuals = {k: value_at(problem.residuals[k], point) for k in group}
+            slopes |= group_slopes(smooth.p, smooth.q, residuals)
+        if all(dot(slopes, rates) == 0 for rates in transposed(problem.residuals, problem.size)):
+            return point
+    return None
+
+
+def _recognised(value: Number) -> Number:
+    rough, reach = roughly(value), Fraction(1, 2**80)
+    for degree in range(1, HIGHEST_DEGREE + 1):
+        for polynomial in integer_relations([value**k for k in range(degree + 1)], 2 * LEAST_BITS):
+            with suppress(ValueError):
+                return root_between(polynomial, rough - reach, rough + reach)
+    raise Undecided("the minimiser is not the root of a small polynomial")
