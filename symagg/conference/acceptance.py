@@ -145,7 +145,7 @@ def compare_acceptance(contest: Contest, scorings: list[Scoring], band: int | No
             )
 
     scores = [scoring.by_file_paper(scoring.scores)[contest.competing] for scoring in scorings]
-    unscored = np.isnan(scores).any(axis=0)
+    unscored = np.isnan(np.sum(scores, axis=0))
     dependent = []
     if len(shares) == 2:
         names = [scorings[0].file.papers[index] for index in np.flatnonzero(contest.competing)]

@@ -79,7 +79,7 @@ class Ranking(Report):
 
 
 def _shown(cell: Cell) -> str:
-    return cell if isinstance(cell, str) else figure(cell)
+    return str(cell) if isinstance(cell, str | int) else figure(cell)
 
 
 def rank(

@@ -41,16 +41,18 @@ class Trials:
         self.deadline = float("inf")
         self.progress: Callable[[], None] = lambda: None
         self.failed_fits = 0
-        self._score_scale = score_scale
+        self.score_scale = score_scale
         self._remembered: dict[tuple[float, ...], Floats] = {}
         self._reviews_by = np.bincount(self.arrays.reviewer)
 
         has_criteria = reads_criteria(rule) and bool(scoring.file.criteria)
         self.moves_criteria = has_criteria and (with_scores or not reads_overall(rule))
         # With one review each, reviewers tie no papers together, and L(p,q) is L(q,q).
-        separable = isinstance(rule, Lpq) and (rule.p == rule.q or self._reviews_by.max() == 1)
+        separable = isinstance(rule, Lpq) and (
+            rule.p == rule.q or len(self._reviews_by) == len(self.arrays.paper)
+        )
         self.per_paper = rule.per_paper if isinstance(rule, PythonRule) else separable and not has_criteria
-        self.monotone = bool(separable or (rule.name in _MONOTONE and not is_users(rule)))
+        self.monotone = separable or (rule.name in _MONOTONE and not is_users(rule))
         """Whether raising a report lowers no score, and moves each without a jump."""
         if self.moves_criteria:
             criteria_scale = scoring.file.criteria_scale
@@ -60,9 +62,9 @@ class Trials:
     def in_units(self, scores: Floats) -> Floats:
         """A rule's answer as numbers that compare with recommendations, or for sort keys with one another."""
         scores = self.scoring.comparable(scores)
-        if self._score_scale is None:
+        if self.score_scale is None:
             return scores
-        (low, high), (start, end) = self.arrays.scale, ends_of(self._score_scale)
+        (low, high), (start, end) = self.arrays.scale, ends_of(self.score_scale)
         return low + (scores - start) * (high - low) / (end - start)
 
     @cached_property

@@ -47,7 +47,8 @@ def holds_numbers(column: Column) -> bool:
 
 def holds_letters(column: Column) -> bool:
     letters = column.where(_is_letter)
-    return bool(letters.any() and 2 * letters.sum() > column.where(bool).sum())
+    is_ticked = set(column.texts) <= {"", "x"}
+    return bool(2 * letters.sum() > column.where(bool).sum() and not is_ticked)
 
 
 def _is_letter(text: str) -> bool:

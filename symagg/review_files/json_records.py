@@ -56,7 +56,7 @@ def _records(value: Any) -> Iterator[dict[str, Any]]:
             yield from (shared | record for record in _records(inner))
         else:
             yield value
-    elif value and all(isinstance(column, list | dict) for column in value.values()):
+    elif len(value) > 1 and all(isinstance(column, list | dict) for column in value.values()):
         yield from _records_from_columns(value)
     else:
         yield value

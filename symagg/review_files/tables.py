@@ -1,8 +1,10 @@
 """From a file of any format to the columns of its table of reviews."""
 
+import gc
 import re
 import unicodedata
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from operator import itemgetter
 from pathlib import Path
@@ -25,11 +27,24 @@ class ReviewTable:
 
 
 def read_table(path: Path, *, named: Collection[str], sheet: str | None, encoding: str | None) -> ReviewTable:
-    chosen = _choose(_sheets(path, named, encoding), named, sheet)
     warnings: list[str] = []
-    columns = _without_cmt_labels(_columns(chosen, named, warnings))
+    with _collector_paused():
+        chosen = _choose(_sheets(path, named, encoding), named, sheet)
+        columns = _without_cmt_labels(_columns(chosen, named, warnings))
     columns = [part for column in columns for part in _split_scores(column)]
     return ReviewTable(columns, chosen.format + (f", sheet {chosen.name!r}" if chosen.name else ""), warnings)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Rows hold no cycles, and searching them for some takes longer than reading them."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _content(path: Path) -> bytes:
