@@ -80,7 +80,7 @@ def _numbered(names: Iterable[str]) -> tuple[list[str], Indices]:
     return list(number), np.array(indices, dtype=np.intp)
 
 
-def sums(group: Indices, values: Floats, count: int = 0) -> Floats:
+def sums(group: Indices, values: Floats | Indices | Mask, count: int = 0) -> Floats:
     """The sum of the values in each group."""
     if values.dtype != object:
         return np.asarray(np.bincount(group, values, count), dtype=np.float64)

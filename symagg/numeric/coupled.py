@@ -80,7 +80,7 @@ class _Descent:
         if not gradient.any():
             raise NotConverged("a block is pulled apart, yet cannot move")
         move = newton_direction(slopes, self.group, gradient, self.unanimous)
-        farthest, descent = np.abs(move).max(), -gradient @ move
+        farthest, descent = np.abs(move).max(), -(gradient * move).sum()
         if self.steps_left < 0 or not 0 < farthest < np.inf:
             raise NotConverged(f"no minimum of the L({float(loss.p):g},{float(loss.q):g}) loss was reached")
         closing = self.order.rise(move[self.block])
@@ -112,7 +112,7 @@ class _Descent:
 
     def _advance(self, move: Floats, descent: float, longest: float) -> float:
         start, tried = self.slopes, {}
-        noise = sums(self.group, start.noise) @ np.abs(move)
+        noise = (sums(self.group, start.noise) * np.abs(move)).sum()
 
         def precise(length: float) -> float:
             return longest if length == float(longest) else self.loss.precision.number(length)
@@ -120,7 +120,7 @@ class _Descent:
         def slope(length: float) -> float:
             fit = start.fit + precise(length) * move[self.block]
             there = tried[length] = Slopes(self.loss, fit, start.width, start.unit)
-            rate = sums(self.group, there.gradient) @ move
+            rate = (sums(self.group, there.gradient) * move).sum()
             return 0.0 if abs(rate) <= noise else float(rate / max(descent, noise))
 
         length = step_length(slope, float(longest))
@@ -136,7 +136,7 @@ class _Descent:
         edges = self.order.keeping(self.tight)
         pull, doubt = -sums(self.loss.node, self.slopes.gradient), 4 * sums(self.loss.node, allowed)
         leaves = rising_set(pull - doubt, edges, self.block)
-        whole = sums(self.block, leaves * 1.0)[self.block] == 0
+        whole = sums(self.block, leaves)[self.block] == 0
         leaves |= rising_set((-pull - doubt) * whole, edges.reversed(), self.block)
         if leaves.any():
             self._join(self.tight & self.order.within(leaves))

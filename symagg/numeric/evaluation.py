@@ -47,6 +47,10 @@ def evaluate(rule: Rule, arrays: ReviewArrays) -> Outcome:
     """Raises `NotConverged` rather than return a fit that fails its check of optimality."""
     if isinstance(rule, LpqFamily):
         raise UsageError(f"{rule.name} is a family of rules; name one member, such as lpq:2,2")
+    if isinstance(rule, Lpq | Linear) and any(0 < (each - 1) * 10**6 < 1 for each in (rule.p, rule.q)):
+        raise UsageError(
+            f"rule {rule.name} has an exponent too near 1 for floats; use 1, or at least 1.000001"
+        )
     if not len(arrays.overall):
         return Outcome(np.full(len(arrays.papers), np.nan))
     if rule.needs_criteria and not arrays.criteria.shape[1]:

@@ -35,4 +35,4 @@ def opinion_scores(name: str, arrays: ReviewArrays) -> tuple[Floats, Floats]:
 
 
 def _share(log_part: Floats, log_rest: Floats) -> Floats:
-    return 1 / (1 + np.exp(log_rest - log_part))
+    return np.asarray(1 / (1 + np.exp(log_rest - log_part)))

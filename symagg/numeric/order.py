@@ -46,7 +46,7 @@ class Order:
             np.minimum.at(root, np.maximum(one, other), np.minimum(one, other))
             while ((jumped := root[root]) != root).any():
                 root = jumped
-        return (np.cumsum(root == np.arange(self.size)) - 1)[root]
+        return np.asarray(np.cumsum(root == np.arange(self.size))[root] - 1)
 
 
 def order_of(criteria: Floats) -> tuple[Indices, Order]:

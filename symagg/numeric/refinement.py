@@ -46,7 +46,7 @@ def doubtful_parts(loss: Loss, order: Order, residual: Floats) -> Iterator[tuple
     lower, upper = np.append(order.lower, loss.node), np.append(order.upper, order.size + loss.reviewer)
     component = Order(order.size + loss.reviewers, lower, upper).components()[: order.size]
     of_term = component[loss.node]
-    for label in np.flatnonzero((sums(of_term, 1.0 * doubtful) > 0) & (np.bincount(of_term) <= MOST_TERMS)):
+    for label in np.flatnonzero((sums(of_term, doubtful) > 0) & (np.bincount(of_term) <= MOST_TERMS)):
         terms, edges = of_term == label, order.keeping(component[order.lower] == label)
         nodes, node = np.unique(loss.node[terms], return_inverse=True)
         reviewer = np.unique(loss.reviewer[terms], return_inverse=True)[1]

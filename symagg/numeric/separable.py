@@ -43,7 +43,7 @@ def _least_absolute_fit(node: Indices, values: Floats, order: Order) -> Floats:
     """The fit takes only values that occur, so bisect among those. Whole pulls make it exact."""
     if not len(order.lower):
         ascending, first, size = order_statistics(node, values)
-        return ascending[first + (size - 1) // 2]
+        return np.asarray(ascending[first + (size - 1) // 2])
     levels, level = np.unique(values, return_inverse=True)
     low, high = np.zeros(order.size, dtype=np.intp), np.full(order.size, len(levels) - 1)
     while (undecided := low < high).any():
@@ -107,11 +107,11 @@ def _split_fully(targets: _Targets, order: Order, margin: float, *, rough: bool)
             if len((edges := facing.keeping(unsettled[order.lower])).lower):
                 pull = sign * targets.pull(block, centre + sign * margin) * unsettled
                 leaves |= rising_set(pull, edges, block, rough=rough)
-                unsettled &= sums(block, leaves * 1.0)[block] == 0
+                unsettled &= sums(block, leaves)[block] == 0
         kept = order.within(leaves)
         if kept.all():
             if leaves.any() and not rough:
                 raise NotConverged(f"floats cannot tell the minimum of the loss with exponent {targets.p!r}")
             return block, centre[block]
-        unsettled = sums(block, leaves * 1.0)[block] > 0
+        unsettled = sums(block, leaves)[block] > 0
         order = order.keeping(kept)

@@ -64,7 +64,7 @@ class Slopes:
 
     @cached_property
     def curvature(self) -> Floats:
-        return self.weight * ((self.loss.p - 1) * self.residual**2 + self.width**2) / self.size**2
+        return np.asarray(self.weight * ((self.loss.p - 1) * self.residual**2 + self.width**2) / self.size**2)
 
     @cached_property
     def coupling(self) -> Floats:

@@ -21,7 +21,7 @@ def least_norm_minimiser(loss: Loss, order: Order, fit: Floats, origin: float) -
     """The minimiser nearest to `origin`, given one that has a zero residual only where all do."""
     residual = fit[loss.node] - loss.value
     vanishes = np.abs(residual) < ZERO_RESIDUAL
-    pinned = sums(loss.node, vanishes * 1.0) > 0
+    pinned = sums(loss.node, vanishes) > 0
     if pinned.all():
         return fit
     if loss.p == 1:
@@ -54,7 +54,7 @@ def least_norm_minimiser(loss: Loss, order: Order, fit: Floats, origin: float) -
     constraints.add(down, (np.arange(len(free)), free, -1.0))
     each_edge = np.arange(len(edges.lower))
     constraints.add(edges.rise(fit), (each_edge, edges.lower, 1.0), (each_edge, edges.upper, -1.0))
-    return fit + speed * constraints.nearest_to(target)[direction]
+    return np.asarray(fit + speed * constraints.nearest_to(target)[direction])
 
 
 def _held_by_own_norm(loss: Loss, sign: Floats, pinned: Mask) -> Mask:
@@ -62,7 +62,7 @@ def _held_by_own_norm(loss: Loss, sign: Floats, pinned: Mask) -> Mask:
     first, pair = distinct_rows(np.column_stack([loss.reviewer, loss.node]))
     first = first[sums(pair, sign) != 0]
     reviewer, node, held = loss.reviewer[first], loss.node[first], pinned.copy()
-    while (alone := ~held[node] & (sums(reviewer, 1.0 * ~held[node])[reviewer] == 1)).any():
+    while (alone := ~held[node] & (sums(reviewer, ~held[node])[reviewer] == 1)).any():
         held[node[alone]] = True
     return held
 
@@ -72,7 +72,7 @@ def _rays(loss: Loss, residual: Floats, pinned: Mask) -> tuple[Indices, Floats]:
     nodes, live = len(pinned), residual != 0
     node, reviewer, residual = loss.node[live], loss.reviewer[live], residual[live]
     component = Order(nodes + loss.reviewers, node, nodes + reviewer).components()[:nodes]
-    stuck = sums(component, pinned * 1.0) > 0
+    stuck = sums(component, pinned) > 0
     speed, rescaling = np.zeros(nodes), np.zeros(loss.reviewers)
     speed[np.unique(component, return_index=True)[1]] = 1
     speed[stuck[component]] = 0

@@ -40,6 +40,7 @@ def test_numbers_may_be_json_numbers_and_other_fields_are_ignored():
         ("{}", "'rule' is missing"),
         (request(rule=2), "'rule' must be text"),
         (request(rule="lpq:0.5,2"), "below 1"),
+        (request(rule="lpq:1.0000000001,2"), "too near 1"),
         (request(scale="0..10"), "'scale'"),
         (request(scale=[5, 5]), "empty or reversed"),
         (request(scale=[0, "1e400"]), "limit"),
