@@ -1,5 +1,6 @@
 """What a file in `proofs/` is written with. `docs/claims.md` shows how to add a claim."""
 
+from symagg.algebra.carriers import is_in
 from symagg.claims.catalogue import claim, not_checkable
 from symagg.claims.proof import Proof, reals, shown
 from symagg.claims.proving import attempt
@@ -20,6 +21,7 @@ __all__ = [
     "choose",
     "claim",
     "implies",
+    "is_in",
     "negation",
     "not_checkable",
     "reals",

@@ -1,21 +1,26 @@
 """An argument as a list of steps, each of them checked as it is written."""
 
+import inspect
 import time
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from typing import Any, Literal, NoReturn
 
 import symagg
+from symagg.algebra.carriers import carrier_named
 from symagg.algebra.deciding import decide, has_value, simplest
 from symagg.claims.results import ClaimResult, Step
-from symagg.errors import InternalError
+from symagg.errors import InternalError, Undecided
 from symagg.fixture import Fixture
 from symagg.logic import Truth, all_of, negation
+from symagg.opinion import Opinion
 from symagg.profile import Number
 from symagg.rational import readable_text, to_fraction
 from symagg.smt.solver import Answer, IrrationalRoot
 from symagg.smt.terms import Domain, variable
 from symagg.smt.walking import variables_of
+
+BY_FACES = "algebra and Z3"
 
 
 class StepNotPassed(BaseException):
@@ -45,7 +50,7 @@ class Proof:
     def valid(self, text: str, conclusion: Truth, *, given: Iterable[Truth] = ()) -> None:
         """The conclusion has a value and is true wherever the premises are, and they are true somewhere."""
         premises = self._satisfiable(text, given)
-        self._follows(text, premises, has_value(conclusion) & conclusion)
+        self._follows(text, premises, _true(conclusion))
         self._passed(text, "Z3")
 
     def identity(self, text: str, left: Any, right: Any) -> None:
@@ -55,7 +60,7 @@ class Proof:
         lefts, rights = (sympy.flatten([side]) for side in (left, right))
         for one, other in zip(lefts, rights, strict=True):
             difference = sympy.S.Zero + one - other
-            if difference.has(sympy.Float):
+            if any((sympy.S.Zero + side).has(sympy.Float) for side in (one, other)):
                 raise InternalError(f"the step {text!r} holds a float, which is not exact")
             if sympy.cancel(difference) != 0 and (rest := sympy.simplify(difference)) != 0:
                 outcome: Any = "failed" if rest.equals(0) is False else "undecided"
@@ -102,8 +107,7 @@ class Proof:
         The solver finds them from the condition on variables, and the condition on fractions replays them.
         """
         variables = reals(names)
-        formula = condition(*variables)
-        formula &= has_value(formula)
+        formula = _true(condition(*variables))
         answer = decide(formula, deadline=self._deadline, show=variables)
         if answer.status == "unsat":
             self._stop(text, "Z3", "failed", "there are no such values")
@@ -116,13 +120,55 @@ class Proof:
         self._passed(text, "Z3, replayed", found)
         return values
 
+    def for_all_opinions(
+        self,
+        text: str,
+        conclusion: Callable[..., Truth],
+        *,
+        on: str = "general",
+        given: Callable[..., Truth] = lambda *opinions: True,
+    ) -> None:
+        """Like `valid`, with an opinion of the class `on` for each parameter of `conclusion`."""
+
+        def fails(*opinions: Opinion) -> Truth:
+            return all_of([given(*opinions), negation(_true(conclusion(*opinions)))])
+
+        if self._opinions(text, lambda *each: _true(given(*each)), conclusion, on) is None:
+            self._stop(text, BY_FACES, "failed", "the premises contradict each other")
+        if (found := self._opinions(text, fails, conclusion, on)) is not None:
+            self._stop(text, BY_FACES, "failed", f"it is false or has no value at {shown(found)}")
+        self._passed(text, BY_FACES)
+
+    def opinions_where(
+        self, text: str, condition: Callable[..., Truth], *, on: str = "general"
+    ) -> list[Opinion]:
+        """Like `witness`, with an opinion of the class `on` for each parameter of `condition`."""
+        found = self._opinions(text, lambda *each: _true(condition(*each)), condition, on)
+        if found is None:
+            self._stop(text, BY_FACES, "failed", "there are no such opinions")
+        if condition(*found) is not True:
+            raise InternalError(f"the replay of {text!r} disagrees with the solver at {shown(found)}")
+        self._passed(text, f"{BY_FACES}, replayed", ", ".join(map(shown, found)))
+        return found
+
     def refuted(self, witness: str, counterexample: Fixture | None = None) -> None:
         """The steps contradict the claim. `witness` says how, with the values that they computed."""
         self.refutation = (witness, counterexample)
 
+    def _opinions(
+        self, text: str, condition: Callable[..., Truth], like: Callable[..., Truth], on: str
+    ) -> list[Opinion] | None:
+        from symagg.algebra.finding import find_opinions
+
+        count = sum(each.default is each.empty for each in inspect.signature(like).parameters.values())
+        try:
+            return find_opinions(condition, [carrier_named(on)] * count, self._deadline)
+        except Undecided as error:
+            self._stop(text, BY_FACES, "undecided", str(error))
+
     def _satisfiable(self, text: str, given: Iterable[Truth]) -> Truth:
         premises = all_of(given)
-        status = decide(premises, has_value(premises), deadline=self._deadline).status
+        status = decide(_true(premises), deadline=self._deadline).status
         if status == "unsat":
             self._stop(text, "Z3", "failed", "the premises contradict each other")
         if status == "unknown":
@@ -145,6 +191,11 @@ class Proof:
     ) -> NoReturn:
         self.steps.append(Step(text, checked_by, outcome, why))
         raise StepNotPassed
+
+
+def _true(condition: Truth) -> Truth:
+    """It has a value, and that is true."""
+    return has_value(condition) & condition
 
 
 def _place(answer: Answer) -> str:

@@ -1,0 +1,1 @@
+"""One module for each derivation. Its `work_out` fills a worksheet."""

@@ -1,0 +1,16 @@
+from typing import Annotated
+
+import typer
+
+from symagg.cli.output import JsonFlag, LatexFlag, finish
+
+
+def derive(
+    name: Annotated[str | None, typer.Argument(help="Without it, the derivations are listed.")] = None,
+    as_latex: LatexFlag = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Derive a closed form, with its steps and side conditions."""
+    from symagg.algebra import derivations
+
+    finish(derivations.derive(name), as_json, as_latex)

@@ -1,0 +1,27 @@
+from typing import Annotated
+
+import typer
+
+from symagg.cli.output import JsonFlag, Progress, finish
+
+
+def laws(
+    operator: Annotated[
+        str,
+        typer.Argument(help="dempster, yager, cumulative, averaging, or FILE.py:NAME for your own f(x, y)."),
+    ],
+    on: Annotated[
+        str,
+        typer.Option(
+            metavar="CLASS",
+            help="general, non-negative, non-positive, simple-non-negative, simple-non-positive, "
+            "indifferent, bayesian or uncertain.",
+        ),
+    ] = "general",
+    timeout: Annotated[float, typer.Option(help="Seconds for each law.")] = 60,
+    as_json: JsonFlag = False,
+) -> None:
+    """Prove or refute closure, commutativity, associativity, identity and zero for an operator."""
+    from symagg.algebra import monoid_laws
+
+    finish(monoid_laws.laws(operator, on=on, timeout=timeout, progress=Progress()), as_json)

@@ -1,0 +1,155 @@
+import json
+import time
+from fractions import Fraction
+
+import pytest
+import sympy
+
+from symagg import InternalError, UsageError
+from symagg.claims import attempt, catalogue, choose, claim, implies, not_checkable, proving, reals
+from symagg.claims.proof import Proof, StepNotPassed
+from symagg.claims.results import Claims
+from symagg.opinion import U, belief, same
+
+x, y = reals("x y")
+t = sympy.Symbol("t")
+
+
+@pytest.fixture
+def run(monkeypatch):
+    """Declares an argument as a claim that no other test sees, and runs it."""
+    monkeypatch.setattr(catalogue, "_declared", catalogue.all_claims())
+    monkeypatch.setattr(proving, "_proved", {})
+
+    def declare_and_run(argument, id="test", verdict="proved", **options):
+        claim(id, "A statement.", scope="a scope", verdict=verdict, corrected="Another.", **options)(argument)
+        return attempt(id)
+
+    return declare_and_run
+
+
+@pytest.mark.parametrize(
+    "argument",
+    [
+        lambda proof: proof.valid("", x * x >= x, given=[x >= 1]),
+        lambda proof: proof.valid("", implies(x > 0, 1 / x > 0)),
+        lambda proof: proof.valid("", choose(x == 0, 1, x / x) == 1),
+        lambda proof: proof.identity("", [(t + 1) ** 2, t], [t**2 + 2 * t + 1, t]),
+        lambda proof: proof.fact("", Fraction(1, 3) < Fraction(1, 2)),
+        lambda proof: proof.equal("", proof.witness("", "x", lambda x: 3 * x == 1), [Fraction(1, 3)]),
+        lambda proof: proof.for_all_opinions("", lambda x: same(belief(x), x), on="bayesian"),
+        lambda proof: proof.equal("", proof.opinions_where("", lambda x: x.i == 0, on="indifferent"), [U]),
+    ],
+)
+def test_true_steps_prove(run, argument):
+    assert run(argument).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("argument", "why"),
+    [
+        (lambda proof: proof.valid("", x * x >= x), "false or has no value at x = "),
+        (lambda proof: proof.valid("", x > y, given=[x > 1, x < 1]), "contradict"),
+        (lambda proof: proof.valid("", x > y, given=[x == 0, 1 / x == 0]), "contradict"),
+        (lambda proof: proof.valid("", (1 / x) * (1 / x) >= 0), "no value at x = 0"),
+        (lambda proof: proof.identity("", (t + 1) ** 2, t**2 + 1), "differ by 2*t"),
+        (lambda proof: proof.fact("", False), "false"),
+        (lambda proof: proof.equal("", 1, 2), "1, not 2"),
+        (lambda proof: proof.witness("", "x", lambda x: x * x < 0), "no such values"),
+        (lambda proof: proof.for_all_opinions("", lambda x: belief(x).b >= 0), "no value at ((0, 0, 1))"),
+        (lambda proof: proof.for_all_opinions("", lambda x: x.b > 2, given=lambda x: x.b > 1), "contradict"),
+        (lambda proof: proof.opinions_where("", lambda x: x.b > 1), "no such opinions"),
+        (lambda proof: proof.uses("opinion/belief-is-total"), "it is refuted"),
+    ],
+)
+def test_a_false_step_gives_no_verdict(run, argument, why):
+    result = run(argument)
+    assert (result.verdict, result.rejected, result.exit_code) == ("unknown", True, 1)
+    assert why in result.reason
+
+
+@pytest.mark.parametrize(
+    "argument",
+    [
+        lambda proof: None,
+        lambda proof: proof.refuted("A witness."),
+        lambda proof: proof.witness("", "x", lambda x: x * x == 2),
+    ],
+)
+def test_without_a_step_that_passed_there_is_no_verdict(run, argument):
+    result = run(argument)
+    assert (result.verdict, result.rejected) == ("unknown", False)
+
+
+def test_a_failed_step_counts_even_if_the_argument_goes_on(run):
+    def argument(proof):
+        with pytest.raises(StepNotPassed):
+            proof.fact("", False)
+        proof.fact("", True)
+
+    assert run(argument).verdict == "unknown"
+
+
+def test_a_step_out_of_time_is_undecided():
+    proof = Proof(time.monotonic(), attempt)
+    with pytest.raises(StepNotPassed):
+        proof.valid("", x * x >= 0)
+    assert proof.steps[0].outcome == "undecided"
+
+
+def test_the_record_does_not_decide_the_verdict(run):
+    result = run(lambda proof: proof.fact("", True), verdict="refuted")
+    assert (result.verdict, Claims((result,)).exit_code) == ("proved", 1)
+    assert "Not as recorded: test" in str(Claims((result,)))
+
+
+def test_a_refutation_shows_statement_witness_and_correction(run):
+    result = run(lambda proof: (proof.fact("", True), proof.refuted("A witness.")), verdict="refuted")
+    assert all(text in str(Claims((result,))) for text in ("A statement.", "A witness.", "Another."))
+
+
+def test_assumptions_are_inherited(run):
+    run(lambda proof: proof.fact("", True), id="first", assumes=["induction"])
+    assert run(lambda proof: proof.uses("first"), assumes=["convexity"]).assumes == ("convexity", "induction")
+
+
+@pytest.mark.parametrize(
+    ("argument", "why"),
+    [
+        (lambda proof: proof.uses("test"), "circle"),
+        (lambda proof: proof.fact("", x > 0), "True or False"),
+        (lambda proof: proof.identity("", t / 10, 0.1 * t), "float"),
+        (lambda proof: proof.witness("", "x", lambda x: not isinstance(x, Fraction)), "replay"),
+    ],
+)
+def test_a_faulty_argument_is_an_internal_error(run, argument, why):
+    with pytest.raises(InternalError, match=why):
+        run(argument)
+
+
+def test_not_checkable_gives_its_reason(run):
+    not_checkable("private", "A figure.", reason="The data is private.")
+    result = attempt("private")
+    assert (result.verdict, result.reason, result.exit_code) == ("not-checkable", "The data is private.", 0)
+    with pytest.raises(InternalError, match="twice"):
+        not_checkable("private", "A figure.", reason="")
+
+
+def test_the_command_reports_json(cli):
+    done = cli("prove", "thm-3.4/t", "lemma-1", "--json")
+    claims = json.loads(done.stdout)["claims"]
+    assert done.returncode == 0
+    assert [each["id"] for each in claims] == ["lemma-1", "thm-3.4/tight", "thm-3.4/twenty-reviewers"]
+    assert all(each["verdict"] == "proved" and each["scope"] and each["assumes"] == [] for each in claims)
+
+
+def test_a_timeout_is_never_a_proof():
+    report = proving.prove("opinion/associativity", timeout=0.001)
+    assert (report.claims[0].verdict, report.exit_code) == ("unknown", 1)
+
+
+def test_bad_usage():
+    with pytest.raises(UsageError, match=r"'opinoin'.*did you mean 'opinion'"):
+        proving.prove("opinoin")
+    with pytest.raises(UsageError, match="timeout"):
+        proving.prove(timeout=0)
