@@ -75,5 +75,6 @@ def simplest(condition: Condition, model: dict[Node, Any], deadline: float) -> l
 
 def _short_fractions(value: Fraction | IrrationalRoot) -> Iterator[Fraction]:
     near = value.low if isinstance(value, IrrationalRoot) else value
-    nearby = [near.limit_denominator(most) for most in (1, 4, 10, 100, 10**4, 10**8, 10**16)]
+    nearby = [near.limit_denominator(most) for most in (1, 4, 10, 100)]
+    nearby += [round(near, digits) for digits in (3, 5, 8, 16)]
     yield from dict.fromkeys([Fraction(0), Fraction(1), Fraction(1, 2), *nearby, near])

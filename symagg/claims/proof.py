@@ -9,6 +9,7 @@ from typing import Any, Literal, NoReturn
 import symagg
 from symagg.algebra.carriers import carrier_named
 from symagg.algebra.deciding import decide, has_value, simplest
+from symagg.claims.catalogue import all_claims
 from symagg.claims.results import ClaimResult, Step
 from symagg.errors import InternalError, Undecided
 from symagg.fixture import Fixture
@@ -83,11 +84,14 @@ class Proof:
 
     def check(self, text: str, rule: Any, axiom: Any, *, expect: str, **scope: Any) -> Any:
         """`symagg.check(rule, axiom, **scope)` gives the expected verdict. Returns that result."""
-        search = getattr(symagg, "check")  # noqa: B009
-        (result,) = search(rule, axiom, **{"timeout": self.seconds_left, **scope}).results
+        (result,) = symagg.check(rule, axiom, **{"timeout": self.seconds_left, **scope}).results
         detail = f"{result.rule}, {result.axiom}: {result.verdict}"
         if result.verdict != expect:
             self._stop(text, "check", "undecided" if result.verdict == "unknown" else "failed", detail)
+        if result.verdict == "holds":  # A counterexample is replayed, so it rests on no lemma.
+            declared = all_claims()
+            self.uses(*(id for id in result.lemmas if id in declared))
+            self.inherited_assumptions += [f"{id}, unproved" for id in result.lemmas if id not in declared]
         self._passed(text, "check", detail)
         return result
 

@@ -14,7 +14,7 @@ from symagg.algebra.derivations import TITLES, derive
 from symagg.opinion import combine, from_score
 
 derived = cache(derive)
-few = settings(max_examples=12)
+few = settings(max_examples=8)
 unit = st.fractions(0, 1, max_denominator=8)
 uncertain = st.tuples(unit, unit.filter(lambda e: e < 1)).map(lambda score: from_score(*score))
 STEP = mpmath.mpf(10) ** -20

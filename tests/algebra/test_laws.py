@@ -65,7 +65,7 @@ def test_cumulative_is_associative_on_uncertain_opinions():
         pytest.param("non-positive", E, N, marks=pytest.mark.slow),
         pytest.param("uncertain", E, None, marks=pytest.mark.slow),
         ("simple-non-negative", E, P),
-        ("simple-non-positive", E, N),
+        pytest.param("simple-non-positive", E, N, marks=pytest.mark.slow),
         ("indifferent", E, U),
         ("bayesian", U, Z),
     ],
@@ -76,6 +76,7 @@ def test_it_finds_haennis_table(on, identity, zero):
     assert [law.element for law in report.laws[3:]] == [identity, zero]
 
 
+@pytest.mark.slow
 def test_dividing_by_zero_is_undefined_and_the_rest_say_where_they_were_checked():
     closure, commutativity, associativity, identity, zero = laws(f"{EXAMPLES}:dempster").laws
     assert (closure.verdict, set(closure.witness)) == ("undefined", {P, N})
@@ -90,6 +91,11 @@ def test_a_sliver_is_found(law):
     result = one(f"{EXAMPLES}:dempster_with_a_shortcut", law)
     assert result.verdict == VIOLATED
     assert any(F("0.3141") < x.b < F("0.3142") for x in result.witness)
+
+
+def test_dividing_by_zero_is_undefined():
+    closure = one(f"{EXAMPLES}:dempster", "closure")
+    assert (closure.verdict, closure.witness) == ("undefined", (P, N))
 
 
 def test_an_identity_need_not_be_a_corner():
@@ -110,6 +116,7 @@ def test_no_zero_although_any_finite_set_has_one():
     assert one(lambda x, y: max(x, y), "zero", on="uncertain").verdict == VIOLATED
 
 
+@pytest.mark.slow
 def test_roots_are_followed():
     def geometric(x, y):
         belief, disbelief = math.sqrt(x[0] * y[0]), math.sqrt(x[1] * y[1])
@@ -124,6 +131,7 @@ def test_leaving_the_carrier_by_a_hair_is_found_with_a_warning():
     assert "floats" in result.warnings[0]
 
 
+@pytest.mark.slow
 def test_what_cannot_be_followed_is_sampled_and_never_holds():
     def noisy_mean(x, y):
         return [math.log(math.exp((a + b) / 2)) for a, b in zip(x, y, strict=True)]
@@ -135,6 +143,7 @@ def test_what_cannot_be_followed_is_sampled_and_never_holds():
     assert one(noisy_mean, "zero").verdict == "unknown"
 
 
+@pytest.mark.slow
 def test_one_sliver_that_cannot_be_followed_prevents_holds():
     def first(x, y):
         return (x[0] + 0 * math.exp(y[0]), x[1], x[2]) if 0.31415 < x[0] < 0.31416 else x

@@ -108,6 +108,17 @@ def test_a_refutation_shows_statement_witness_and_correction(run):
     assert all(text in str(Claims((result,))) for text in ("A statement.", "A witness.", "Another."))
 
 
+@pytest.mark.slow
+def test_a_check_passes_only_with_the_expected_verdict(run):
+    def expecting(verdict):
+        return lambda proof: proof.check("", "opinion:belief", "monotonicity", expect=verdict, reviewers=2)
+
+    assert run(expecting("violated"), id="wrong").rejected
+    result = run(expecting("holds"))
+    assert result.verdict == "proved"
+    assert "lemma/opinion-has-score" in [step.checked_by for step in result.steps]
+
+
 def test_assumptions_are_inherited(run):
     run(lambda proof: proof.fact("", True), id="first", assumes=["induction"])
     assert run(lambda proof: proof.uses("first"), assumes=["convexity"]).assumes == ("convexity", "induction")

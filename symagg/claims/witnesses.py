@@ -1,0 +1,129 @@
+"""Steps that find a profile, replay it exactly and keep it as a fixture."""
+
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import lru_cache
+from itertools import product
+
+from symagg.axioms import Situation, built_in_axiom
+from symagg.claims.proof import Proof
+from symagg.claims.results import ClaimResult, Step
+from symagg.exact.evaluation import exact_scores
+from symagg.fixture import Case, Fixture
+from symagg.profile import Number, Profile, Scores
+from symagg.rational import exact_text
+from symagg.rules import built_in_rule
+from symagg.scope import ScopeFlags
+from symagg.search.problem import Layout, Problem
+from symagg.search.replay import Replay, fixture_of, slug
+
+Shape = Callable[..., Profile | tuple[Profile, Profile]]
+"""From whole numbers to a profile, or to a truthful profile and a misreport."""
+
+_scores = lru_cache(maxsize=64)(exact_scores)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exhibit(Step):
+    """A step that shows a profile."""
+
+    fixture: Fixture
+
+
+def fixtures_of(result: ClaimResult) -> list[Fixture]:
+    """Every profile that a claim's argument showed, each marked with the claim's id."""
+    found = [step.fixture for step in result.steps if isinstance(step, Exhibit)]
+    by_id = {each.id: each for each in (*found, result.counterexample) if each}
+    return [replace(each, claim=result.id) for each in by_id.values()]
+
+
+def scores_of(rule: str, profile: Profile) -> Scores:
+    """A built-in rule's scores, exact or certified."""
+    return _scores(built_in_rule(rule), profile)
+
+
+def whole_numbers(count: int, up_to: int) -> list[tuple[Fraction, ...]]:
+    """Simplest first: by the highest value, then the total, then in turn."""
+    return sorted(
+        product(map(Fraction, range(up_to + 1)), repeat=count), key=lambda n: (max(n, default=0), sum(n))
+    )
+
+
+def find_violation(
+    proof: Proof,
+    rule: str,
+    axiom: str,
+    shape: Shape,
+    *,
+    up_to: int = 3,
+    where: Callable[[Situation], bool] = lambda situation: True,
+) -> Fixture:
+    """A step: the simplest whole numbers for which `shape` gives a valid profile that violates the axiom.
+
+    A shape without parameters is a printed example. `where` is a further demand on the violation.
+    """
+    text = f"{rule} violates {axiom}."
+    candidates = whole_numbers(len(inspect.signature(shape).parameters), up_to)
+    found = (each for numbers in candidates for each in _violations(rule, axiom, shape(*numbers), where))
+    fixture = next(found, None)
+    if fixture is None:
+        proof.fact(f"With whole numbers up to {up_to} in this shape, {text}", False)
+    assert fixture
+    return _exhibited(proof, text, fixture)
+
+
+def _violations(
+    rule: str, axiom: str, shaped: Profile | tuple[Profile, Profile], where: Callable[[Situation], bool]
+) -> Iterator[Fixture]:
+    profiles = [shaped] if isinstance(shaped, Profile) else list(shaped)
+    criteria = len(profiles[0].reviews[0].criteria)
+    scope = ScopeFlags(criteria=criteria, partial=True).scope()
+    problem = Problem((built_in_rule(rule),), built_in_axiom(axiom), scope)
+    for setup in problem.axiom.setups(tuple((r.reviewer, r.paper) for r in profiles[0].reviews), scope):
+        layout = Layout(problem, setup, criteria)
+        values = _values_in(layout, profiles)
+        on_scale = all(value in scope.marks for value in values.values())
+        # The layout gives other profiles back where the change is not one that the axiom allows.
+        if not on_scale or layout.profiles(values, lambda alone: None) != profiles:
+            continue
+        witness = Replay(layout, values, _scores).witness()
+        if witness and witness.verdict == "violated":
+            if where(problem.situation(setup, witness.profiles, witness.scores)):
+                yield fixture_of(witness)
+
+
+def _values_in(layout: Layout, profiles: Sequence[Profile]) -> dict[str, Number]:
+    """Matches the profiles' numbers with the names that the layout puts in their places."""
+    named = layout.profiles({each.name: each.name for each in layout.unknowns}, lambda alone: None)
+    return {
+        name: number
+        for names, numbers in zip(named, profiles, strict=True)
+        for label, review in zip(names.reviews, numbers.reviews, strict=True)
+        for name, number in zip(
+            (*label.criteria, label.overall), (*review.criteria, review.overall), strict=True
+        )
+    }
+
+
+def show_jump(proof: Proof, rule: str, paper: str, limit: Profile, nearby: Profile, jump: Number) -> Fixture:
+    """A step: the evaluator confirms, on one nearby profile, a jump that was proved for all of them."""
+    before, after = scores_of(rule, limit), scores_of(rule, nearby)
+    proof.equal(f"The evaluator's jump under {rule}.", abs(after[paper] - before[paper]), jump)
+    fixture = Fixture(
+        id=f"{slug(rule)}-continuity-jump",
+        rule=rule,
+        axiom="continuity",
+        scale=(exact_text(limit.scale[0]), exact_text(limit.scale[1])),
+        papers=(paper,),
+        jump=exact_text(jump),
+        note=f"Paper {paper}'s score jumps by {jump}, however small the change in the score vectors.",
+        cases=(Case.of(limit, before), Case.of(nearby, after)),
+    )
+    return _exhibited(proof, f"{rule} violates continuity.", fixture)
+
+
+def _exhibited(proof: Proof, text: str, fixture: Fixture) -> Fixture:
+    proof.steps.append(Exhibit(text, "exact replay", "passed", fixture.note, fixture=fixture))
+    return fixture
