@@ -1,7 +1,10 @@
 """The engine against the certified evaluator, with which it shares no code."""
 
+from fractions import Fraction
+
 import pytest
 
+from symagg.errors import Undecided
 from symagg.exact.linear import linear_scores
 from symagg.exact.lpq import lpq_scores
 from symagg.rules import Linear, built_in_rule
@@ -13,14 +16,19 @@ RULES = [f"{method}:{exponents}" for method in ("lpq", "linear") for exponents i
 
 
 def compare(name, seeds):
-    rule = built_in_rule(name)
+    rule, undecided = built_in_rule(name), []
+    certified, criteria = (linear_scores, (1, 2)) if isinstance(rule, Linear) else (lpq_scores, (0, 0, 1, 2))
     for seed in seeds:
-        if isinstance(rule, Linear):
-            exact = linear_scores(rule.p, rule.q, profile := drawn(seed, criteria=(1, 2)))
+        profile = drawn(seed, criteria)
+        ours = scores(name, profile)
+        try:
+            expected = {paper: float(score) for paper, score in certified(rule.p, rule.q, profile).items()}
+        except Undecided:
+            undecided.append(seed)
         else:
-            exact = lpq_scores(rule.p, rule.q, profile := drawn(seed))
-        expected = {paper: float(score) for paper, score in exact.items()}
-        assert scores(name, profile) == pytest.approx(expected, abs=1e-6), f"seed {seed}"
+            assert ours == pytest.approx(expected, abs=1e-6), f"seed {seed}"
+    # Near an exponent of 1 the evaluator may decline to certify, which leaves nothing to compare with.
+    assert len(undecided) <= (1 if rule.p == Fraction(11, 10) else 0)
 
 
 @pytest.mark.parametrize("name", RULES)
