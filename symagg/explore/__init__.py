@@ -1,0 +1,1 @@
+"""Which rules pass some axioms, whether any can, and by how much a rule fails."""

@@ -1,0 +1,145 @@
+"""Alternating between guessing a member that meets every known fact, and refuting it."""
+
+import math
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from symagg.errors import Undecided
+from symagg.explore.facts import Fact
+from symagg.explore.families import Family, Point
+from symagg.explore.refuting import Refuter
+from symagg.logic import all_of, any_of
+from symagg.scope import counted
+from symagg.search.examination import Finding
+from symagg.search.results import Result
+from symagg.search.shrinking import grid_of
+from symagg.search.verdicts import Search
+from symagg.smt import terms
+from symagg.smt.solver import Answer, IrrationalRoot, solve, unobserved
+from symagg.smt.terms import Condition
+
+NEARBY = Fraction(1, 1000)
+MOST_NEIGHBOURS = 20
+MOST_SET_ASIDE = 40
+MOST_UNSETTLED = 3
+SECONDS_FOR_SIMPLICITY = 0.3
+
+
+class Guesser:
+    """Its methods raise `Undecided` when the time is up or there is no way on."""
+
+    def __init__(
+        self, family: Family, refuters: Sequence[Refuter], deadline: float, progress: Callable[[str], None]
+    ) -> None:
+        self.family, self.refuters, self.deadline, self.progress = family, refuters, deadline, progress
+        self.found: dict[Point, list[Result]] = {}
+        self.set_aside: list[Condition] = []
+        """Members that no fact rules out and `check` does not pass. With any, no list is complete."""
+        self.doubt = ""
+        self.unsettled = 0
+        reviewers = refuters[0].problem.scope.reviewers[1]
+        self.denominators = sorted({1, 2, 3, 4, 5, 6, 8, 10, 12, reviewers, 2 * reviewers, 100})
+        """Those that may still have a guess. Facts are only ever added, so one that has none never will."""
+
+    @property
+    def facts(self) -> list[Fact]:
+        return [fact for refuter in self.refuters for fact in refuter.facts.values()]
+
+    def demands(self) -> list[Condition]:
+        return [*self.family.constraints, *(fact.demand for fact in self.facts)]
+
+    def other_than(self, point: Point) -> Condition:
+        return any_of(parameter != value for parameter, value in self.family.at(point).items())
+
+    def ask(self, *conditions: Condition, seconds: float = math.inf) -> Answer:
+        if time.monotonic() >= self.deadline:
+            raise Undecided("the timeout ran out")
+        new = [*map(self.other_than, self.found), *self.set_aside]
+        timeout = min(seconds, self.deadline - time.monotonic())
+        return solve(*self.demands(), *new, *conditions, timeout=timeout, show=self.family.parameters)
+
+    def members(self) -> Iterator[Point]:
+        """Those that `check` passes. If this ends without raising, there is proved to be no other."""
+        while (point := self.guess()) is not None:
+            self.progress(
+                f"{counted(len(self.found), 'rule')} found, {counted(len(self.facts), 'fact')} known"
+            )
+            if not self.is_refuted(point) and self.passes_check(point):
+                yield point
+        if self.doubt:
+            raise Undecided(self.doubt)
+
+    def guess(self) -> Point | None:
+        while self.denominators and not self.family.domain.is_discrete:
+            with unobserved():
+                answer = self.ask(self.on_grid(self.denominators[0]), seconds=SECONDS_FOR_SIMPLICITY)
+            if answer.status == "sat":
+                return tuple(answer.model.values())
+            self.denominators.pop(0)
+        while (answer := self.ask()).status == "sat":
+            roots = {p: value for p, value in answer.model.items() if isinstance(value, IrrationalRoot)}
+            if not roots:
+                return tuple(answer.model.values())
+            parameter, value = next(iter(roots.items()))
+            self.put_aside(
+                (parameter < value.low) | (parameter > value.high),
+                f"a member with the irrational parameter {parameter!r} = ~{float(value.low):.10g} may pass, "
+                "but only rational ones can be checked",
+            )
+        if answer.status == "unknown":
+            raise Undecided("the timeout ran out")
+        return None
+
+    def on_grid(self, denominator: int) -> Condition:
+        if self.family.domain.low is None:
+            return all_of(math.floor(p * denominator) == p * denominator for p in self.family.parameters)
+        grid = grid_of(self.family.domain, denominator)
+        return bool(grid) and all_of(p == terms.variable(f"grid_{p!r}", grid) for p in self.family.parameters)
+
+    def put_aside(self, others: Condition, doubt: str) -> None:
+        self.set_aside.append(others)
+        self.doubt = self.doubt or doubt
+        if len(self.set_aside) >= MOST_SET_ASIDE or self.unsettled >= MOST_UNSETTLED:
+            raise Undecided(self.doubt)
+
+    def is_refuted(self, point: Point) -> bool:
+        turns = [(size, refuter) for refuter in self.refuters for size in refuter.sizes]
+        return any(refuter.refutes(point, size) for size, refuter in sorted(turns, key=lambda turn: turn[0]))
+
+    def passes_check(self, point: Point) -> bool:
+        """The member, as an ordinary function, goes through the search that `check` runs."""
+        results = []
+        for refuter in self.refuters:
+            problem = replace(refuter.problem, rules=(self.family.member(point),))
+            search = Search(problem, self.deadline, lambda event: None)
+            results.append(result := search.run())
+            if result.verdict in ("holds", "vacuous"):
+                continue
+            witnesses = (each.witness for each in search.outcomes.values() if isinstance(each, Finding))
+            rational = (w for w in witnesses if all(isinstance(v, Fraction) for v in w.values.values()))
+            if not any(refuter.learn(witness.layout, witness.values, point) for witness in rational):
+                self.unsettled += result.verdict == "unknown"
+                why = result.reason or "no fact that can be followed rules it out"
+                member = ", ".join(map(str, point[:8])) + ", ..." * (len(point) > 8)
+                doubt = f"for the member ({member}), {result.axiom} is {result.verdict}: {why}"
+                self.put_aside(self.other_than(point), doubt)
+            return False
+        self.found[point] = results
+        return True
+
+    def has_neighbour(self, point: Point) -> bool:
+        """Whether a member very near this one cannot be refuted either, which is the mark of a continuum."""
+        gaps = [abs(parameter - value) for parameter, value in self.family.at(point).items()]
+        nearby = all_of(gap <= NEARBY for gap in gaps) & any_of(gap == NEARBY for gap in gaps)
+        for _ in range(0 if self.family.domain.is_discrete else MOST_NEIGHBOURS + len(point)):
+            with unobserved():
+                answer = self.ask(nearby, seconds=10 * SECONDS_FOR_SIMPLICITY)
+            if answer.status != "sat" or any(isinstance(v, IrrationalRoot) for v in answer.model.values()):
+                return False
+            neighbour = tuple(answer.model.values())
+            if not self.is_refuted(neighbour) and self.passes_check(neighbour):
+                del self.found[neighbour]
+                return True
+        return False

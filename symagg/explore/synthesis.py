@@ -1,0 +1,168 @@
+"""The public function `synthesize`."""
+
+import os
+import time
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Unpack
+
+from symagg.axioms.changes import Abstention, Participation
+from symagg.errors import Undecided, UsageError
+from symagg.explore.facts import Scorer
+from symagg.explore.families import Family, load_family, refuse_unusable
+from symagg.explore.guessing import NEARBY, Guesser
+from symagg.explore.impossibility import explanations
+from symagg.explore.jobs import deadline_of, last_report
+from symagg.explore.refuting import FamilyEncoder, Refuter
+from symagg.explore.regions import region_of
+from symagg.explore.rule_files import source_of
+from symagg.explore.statements import NotPolynomial
+from symagg.explore.synthesis_results import Impossibility, Member, Synthesis
+from symagg.files import write_whole
+from symagg.rational import short_text
+from symagg.search import workers
+from symagg.search.checking import NameOrFunction, Options, requests_for
+from symagg.search.problem import Problem
+from symagg.search.requests import Request
+from symagg.usercode.loading import name_of
+
+MOST_RULES = 200
+SECONDS_FOR_A_REGION = 8
+
+
+def synthesize(
+    *axioms: NameOrFunction,
+    family: NameOrFunction,
+    parameters: int | None = None,
+    outputs: int | None = None,
+    out: str | os.PathLike[str] | None = None,
+    **options: Unpack[Options],
+) -> Synthesis:
+    """Find the rules of a family that keep the axioms, by default Axioms 1-4, or prove that none does."""
+    if options.get("save") is not None:
+        raise UsageError("synthesize has no counterexamples to save; --out writes the rules that it finds")
+    if out is not None:
+        _refuse_unwritable(Path(out), family)
+    (requests,) = requests_for([(family,)], axioms, options)
+    reviewers = requests[0].flags.scope().reviewers[1]
+    flags = replace(requests[0].flags, reviewers=(reviewers, reviewers))
+    if family == "any" and not flags.scope().marks.is_discrete:
+        flags = replace(flags, integers=True)
+    requests = [replace(request, flags=flags) for request in requests]
+    refuse_unusable(requests[0].rules[0], flags.scope(), parameters, outputs)
+    blank = Synthesis(
+        verdict="unknown",
+        family=name_of(family),
+        axioms=tuple(request.unanswered("").axiom for request in requests),
+        scope=flags.scope(),
+    )
+    arguments = (requests, parameters, outputs, blank)
+    result, stop = last_report(
+        _job, *arguments, request=requests[0], blank=blank, progress=options.get("progress")
+    )
+    if not result.complete and not result.reason:
+        result = replace(result, reason=stop)
+    if out is None or not result.rules:
+        return result
+    write_whole(out, source_of(result))
+    return replace(result, saved=str(out))
+
+
+def _refuse_unwritable(out: Path, family: NameOrFunction) -> None:
+    if not isinstance(family, str):
+        raise UsageError("--out needs the family's source, so name it as FILE.py:NAME")
+    if out.suffix != ".py" or out.is_dir():
+        raise UsageError(f"--out needs the name of a Python file, such as rules.py, not {out}")
+    if out.resolve() == Path(family.rpartition(":")[0]).resolve():
+        raise UsageError(f"--out would overwrite {out}, which holds the family")
+
+
+def _job(
+    requests: list[Request], parameters: int | None, outputs: int | None, blank: Synthesis, ends_at: float
+) -> Synthesis:
+    deadline = deadline_of(ends_at)
+    family = load_family(requests[0].rules[0], blank.scope, parameters, outputs)
+    encoder, scorer = FamilyEncoder(family, deadline), Scorer(family)
+    any_member: Any = family.member(()).function
+    problems = [replace(request, rules=(any_member,)).problem(deadline) for request in requests]
+    for problem in problems:
+        _refuse_unfit(problem, family)
+    refuters = [Refuter(replace(each, rules=(encoder.rule,)), encoder, scorer, deadline) for each in problems]
+    blank = replace(
+        blank,
+        axioms=tuple(problem.axiom.name for problem in problems),
+        scope=max((problem.scope for problem in problems), key=lambda scope: scope.criteria),
+        names=tuple(family.names),
+    )
+    guesser = Guesser(family, refuters, deadline, workers.emit)
+    try:
+        return _searched(guesser, blank)
+    except Undecided as doubt:
+        return replace(_listed(guesser, blank), reason=str(doubt))
+
+
+def _refuse_unfit(problem: Problem, family: Family) -> None:
+    axiom = problem.axiom
+    if family.kind != "parameters" and isinstance(axiom, Participation | Abstention):
+        raise UsageError(
+            f"a rule of the family {family.name} takes one number of reviews, which {axiom.name} varies"
+        )
+    if family.kind == "table" and (problem.scope.criteria[1] or problem.scope.confidence_scale):
+        raise UsageError(f"a table reads only recommendations, but {axiom.name} is to be checked with more")
+
+
+def _searched(guesser: Guesser, blank: Synthesis) -> Synthesis:
+    for point in guesser.members():
+        workers.emit(_listed(guesser, blank))
+        if guesser.has_neighbour(point):
+            return _continuum(guesser, _listed(guesser, blank))
+        if len(guesser.found) >= MOST_RULES:
+            raise Undecided(f"it stops at {MOST_RULES} rules")
+    _require_followed(guesser)
+    if guesser.found:
+        return replace(_listed(guesser, blank), complete=True)
+    untold = Impossibility(blank.axioms, reason="the timeout ran out")
+    workers.emit(result := replace(blank, verdict="impossible", complete=True, impossibility=untold))
+    for impossibility in explanations(guesser, workers.emit):
+        workers.emit(result := replace(result, impossibility=impossibility))
+    return result
+
+
+def _continuum(guesser: Guesser, listed: Synthesis) -> Synthesis:
+    reason = f"another passes within {NEARBY} of a listed one, so there seems to be a continuum"
+    workers.emit(listed := replace(listed, reason=reason))
+    try:
+        region = region_of(guesser, min(guesser.deadline, time.monotonic() + SECONDS_FOR_A_REGION))
+        _require_followed(guesser)
+    except (NotPolynomial, Undecided) as error:
+        cause = str(error) if isinstance(error, Undecided) else "its formulas are not polynomial"
+        return replace(listed, reason=f"{reason}; no region is given, as {cause}")
+    return replace(listed, region=tuple(map(str, region)), reason="the rules that pass fill the region below")
+
+
+def _require_followed(guesser: Guesser) -> None:
+    """No replay guards a statement about every member, so it needs each function followed faithfully."""
+    for followed in {each for refuter in guesser.refuters for each in refuter.examiner.followed()}:
+        for template in followed.templates.values():
+            if template.piecewise.unfollowed is not False:
+                raise Undecided(f"a function cannot be followed, as {template.piecewise.refusal}")
+        if mismatch := followed.compare_with_floats()[0]:
+            raise Undecided(f"a function is not followed faithfully: {mismatch}")
+
+
+def _listed(guesser: Guesser, blank: Synthesis) -> Synthesis:
+    family = guesser.family
+    rules = []
+    for point in sorted(guesser.found, reverse=family.kind == "weights"):
+        values: Any = tuple(map(str, point))
+        if family.panels:
+            values = dict(
+                zip((",".join(map(short_text, each)) for each in family.panels), values, strict=True)
+            )
+        rules.append(Member(**{family.kind: values}, checks=tuple(guesser.found[point])))
+    checks = [check for rule in rules for check in rule.checks]
+    warnings = [f"{check.axiom} is vacuous in this scope" for check in checks if check.verdict == "vacuous"]
+    warnings += [text for check in checks if family.kind == "parameters" for text in check.warnings]
+    warnings += [text for each in guesser.refuters for text in each.problem.axiom.remarks(blank.scope)]
+    verdict: Any = "found" if rules else "unknown"
+    return replace(blank, verdict=verdict, rules=tuple(rules), warnings=tuple(dict.fromkeys(warnings)))
