@@ -7,13 +7,15 @@ from typing import Any
 
 from symagg.axioms import Axiom, Situation, built_in_axiom
 from symagg.claims.proof import reals
-from symagg.logic import Truth, negation
+from symagg.logic import Truth, all_of, implies, negation
 from symagg.profile import Number, Profile, Review, Scores
 from symagg.smt.terms import apply
 
+Scorer = Callable[[Profile], Scores]
+
 
 def reviews(**papers: Sequence[Any]) -> Profile:
-    """Each paper's reviews, by reviewer: `y`, or `(x, y)` with any number of criteria, or None for no review."""
+    """Each paper's reviews, by reviewer: `y`, or `(x..., y)` with criteria, or None for no review."""
 
     def review(reviewer: int, paper: str, cell: Any) -> Review:
         numbers = cell if isinstance(cell, tuple) else (cell,)
@@ -50,13 +52,25 @@ def any_per_paper_rule(profile: Profile) -> Scores:
     return {paper: _function_of("score", panel) for paper, panel in profile.by_paper.items()}
 
 
+def any_symmetric_rule(profile: Profile) -> Scores:
+    """A per-paper rule that ignores the order of the reviews, so it may as well read them alphabetically."""
+    return {
+        paper: _function_of("score", sorted(panel, key=lambda review: repr(_numbers(review))))
+        for paper, panel in profile.by_paper.items()
+    }
+
+
+def _numbers(review: Review) -> list[Number]:
+    return [each for each in (*review.criteria, review.overall, review.confidence) if each is not None]
+
+
 def _function_of(name: str, read: Sequence[Review]) -> Number:
-    numbers = [number for review in read for number in (*review.criteria, review.overall)]
+    numbers = [number for review in read for number in _numbers(review)]
     return apply(f"{name}_{len(numbers)}", *numbers)
 
 
 def situation(
-    rule: Callable[[Profile], Scores], profile: Profile, papers: Sequence[str], changed: Profile | None = None
+    rule: Scorer, profile: Profile, papers: Sequence[str], changed: Profile | None = None
 ) -> Situation:
     """What an axiom looks at. With `changed`, reviewer 1 is the one who changes her reviews."""
     if changed is None:
@@ -73,3 +87,7 @@ def approximate_strategy_proofness(epsilon: Number, delta: Number) -> Axiom:
     axiom: Any = built_in_axiom("approximate-strategy-proofness:0,0")
     axiom.kept_share, axiom.delta = 1 - epsilon, delta
     return axiom  # type: ignore[no-any-return]
+
+
+def equivalent(one: Truth, other: Truth) -> Truth:
+    return all_of([implies(one, other), implies(other, one)])

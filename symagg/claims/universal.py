@@ -12,8 +12,7 @@ from symagg.rules import built_in_rule
 
 def holds(proof: Proof, rule: str, axiom: str, **scope: Any) -> None:
     """A step: `symagg.check` proves the axiom throughout the scope."""
-    result = proof.check(f"{rule} satisfies {axiom}.", rule, axiom, expect="holds", **scope)
-    proof.uses(*result.lemmas)
+    proof.check(f"{rule} satisfies {axiom}.", rule, axiom, expect="holds", **scope)
 
 
 def encoded(proof: Proof, rule: str, *profiles: Profile) -> Encoding:

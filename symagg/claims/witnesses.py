@@ -1,28 +1,24 @@
-"""Steps that find a profile, replay it exactly and keep it as a fixture."""
+"""The step that finds a counterexample, replays it exactly and keeps it as a fixture."""
 
 import inspect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import lru_cache
 from itertools import product
 
 from symagg.axioms import Situation, built_in_axiom
 from symagg.claims.proof import Proof
 from symagg.claims.results import ClaimResult, Step
 from symagg.exact.evaluation import exact_scores
-from symagg.fixture import Case, Fixture
+from symagg.fixture import Fixture
 from symagg.profile import Number, Profile, Scores
-from symagg.rational import exact_text
 from symagg.rules import built_in_rule
 from symagg.scope import ScopeFlags
 from symagg.search.problem import Layout, Problem
-from symagg.search.replay import Replay, fixture_of, slug
+from symagg.search.replay import Replay, fixture_of
 
 Shape = Callable[..., Profile | tuple[Profile, Profile]]
-"""From whole numbers to a profile, or to a truthful profile and a misreport."""
-
-_scores = lru_cache(maxsize=64)(exact_scores)
+"""From whole numbers to a profile, a profile and a misreport, or a limit and a direction."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,7 +37,7 @@ def fixtures_of(result: ClaimResult) -> list[Fixture]:
 
 def scores_of(rule: str, profile: Profile) -> Scores:
     """A built-in rule's scores, exact or certified."""
-    return _scores(built_in_rule(rule), profile)
+    return exact_scores(built_in_rule(rule), profile)
 
 
 def whole_numbers(count: int, up_to: int) -> list[tuple[Fraction, ...]]:
@@ -71,7 +67,8 @@ def find_violation(
     if fixture is None:
         proof.fact(f"With whole numbers up to {up_to} in this shape, {text}", False)
     assert fixture
-    return _exhibited(proof, text, fixture)
+    proof.steps.append(Exhibit(text, "exact replay", "passed", fixture.note, fixture=fixture))
+    return fixture
 
 
 def _violations(
@@ -88,10 +85,11 @@ def _violations(
         # The layout gives other profiles back where the change is not one that the axiom allows.
         if not on_scale or layout.profiles(values, lambda alone: None) != profiles:
             continue
-        witness = Replay(layout, values, _scores).witness()
-        if witness and witness.verdict == "violated":
-            if where(problem.situation(setup, witness.profiles, witness.scores)):
-                yield fixture_of(witness)
+        witness = Replay(layout, values).witness()
+        if not witness or witness.verdict != "violated":
+            continue
+        if where(problem.situation(setup, witness.profiles, witness.scores)):
+            yield fixture_of(witness)
 
 
 def _values_in(layout: Layout, profiles: Sequence[Profile]) -> dict[str, Number]:
@@ -105,25 +103,3 @@ def _values_in(layout: Layout, profiles: Sequence[Profile]) -> dict[str, Number]
             (*label.criteria, label.overall), (*review.criteria, review.overall), strict=True
         )
     }
-
-
-def show_jump(proof: Proof, rule: str, paper: str, limit: Profile, nearby: Profile, jump: Number) -> Fixture:
-    """A step: the evaluator confirms, on one nearby profile, a jump that was proved for all of them."""
-    before, after = scores_of(rule, limit), scores_of(rule, nearby)
-    proof.equal(f"The evaluator's jump under {rule}.", abs(after[paper] - before[paper]), jump)
-    fixture = Fixture(
-        id=f"{slug(rule)}-continuity-jump",
-        rule=rule,
-        axiom="continuity",
-        scale=(exact_text(limit.scale[0]), exact_text(limit.scale[1])),
-        papers=(paper,),
-        jump=exact_text(jump),
-        note=f"Paper {paper}'s score jumps by {jump}, however small the change in the score vectors.",
-        cases=(Case.of(limit, before), Case.of(nearby, after)),
-    )
-    return _exhibited(proof, f"{rule} violates continuity.", fixture)
-
-
-def _exhibited(proof: Proof, text: str, fixture: Fixture) -> Fixture:
-    proof.steps.append(Exhibit(text, "exact replay", "passed", fixture.note, fixture=fixture))
-    return fixture
