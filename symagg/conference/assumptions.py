@@ -50,10 +50,10 @@ class Assumptions:
         ]
         if self.not_monotone is not None and self.undetermined is not None:
             agreed = f"{self.papers_with_one_agreed_vector:,} of {self.papers_with_several_vectors:,}"
-            repeat = f"{len(self.not_monotone):,} of {self.repeat_reviewers:,}"
+            repeat = f"{len(self.not_monotone):,} of {self.repeat_reviewers:,} with several reviews are not"
             rows += [
                 ["reviewers agree on a paper's criteria", f"on {agreed} papers with several reviews"],
-                ["each reviewer is monotone", f"{repeat} with several reviews are not"],
+                ["each reviewer is monotone", repeat if self.repeat_reviewers else "none has two reviews"],
                 [
                     "each linear function is determined",
                     f"{len(self.undetermined):,} of {self.reviewers:,} are not",

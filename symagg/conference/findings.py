@@ -9,6 +9,7 @@ from symagg.conference.misreports import Manipulability
 from symagg.conference.summary import FileSummary
 from symagg.conference.violations import AxiomFindings
 from symagg.display import NOT_IN_JSON, Block, Heading, Report, Table
+from symagg.scope import counted
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,10 +51,14 @@ class Audit(Report):
             [each.axiom, each.amount, f"{each.papers_involved:,}", f"{each.papers_not_compared:,}"]
             for each in self.violations
         ]
+        if found := self.manipulability:
+            name = f"strategy-proofness{'-with-scores' if found.with_scores else ''}"
+            gainers = counted(f"{found.gainers:,}", "reviewer")
+            rows.append([name, gainers if found.exact else f"at least {gainers}", "", ""])
         return [
             Heading("Violations"),
             Table(["axiom", "violated by", "papers involved", "papers not compared"], rows),
-            "These counts are exact. Efficiency and consistency compare only papers with equally many "
-            "reviews; unanimity compares any two. Of a pair, the first has the higher recommendations.",
+            "The counts of papers and pairs are exact. Efficiency and consistency compare only papers with "
+            "equally many reviews; unanimity compares any two. The first of a pair has the higher marks.",
             *(block for each in self.violations for block in each.blocks(top)),
         ]

@@ -129,7 +129,8 @@ class Manipulability:
             for each in self.misreports[: min(top, self.gainers)]
         ]
         header = ["reviewer", "distance", "after", "ratio", "is", "misreport"]
-        return blocks + first_rows(header, rows, self.gainers)
+        table = first_rows(header, rows, self.gainers)
+        return [*blocks, "Largest gain first:", *table] if table else blocks
 
     def _standing(self) -> str:
         found = sum(not each.exact for each in self.misreports)

@@ -29,7 +29,7 @@ def misreport_plot(found: Manipulability) -> bytes:
                 marker=marker,
                 alpha=0.45,
                 linewidths=0,
-                label=f"reviewers, {label}",
+                label=f"{label} (larger: more reviewers)",
                 rasterized=len(distinct) > 1000,
             )
     farthest = max(found.delta, *(each.distance for each in found.misreports))
@@ -44,7 +44,7 @@ def misreport_plot(found: Manipulability) -> bytes:
         xlabel="distance from the scores to her recommendations", ylabel="ratio after her best misreport"
     )
     axes.set(xlim=(0, distances[-1]), ylim=(-0.04, 1.04))
-    figure.legend(loc="outside upper center", ncols=4, frameon=False)
+    figure.legend(loc="outside upper center", ncols=2, frameon=False)
     return _svg(figure)
 
 

@@ -150,7 +150,9 @@ def _about_the_rule(file: ReviewFile, rule: Rule) -> list[str]:
         cause = "Every reviewer has one review" if file.roles.reviewer else "There is no reviewer column"
         own = "" if file.roles.reviewer else ", so each review is its own reviewer"
         warnings.append(f"{cause}{own}. That matters to {rule.name}: {effect}.")
-    if isinstance(rule, PythonRule) and "scale" in rule.parameters and file.options.get("scale") is None:
+    is_shifted = isinstance(rule, Linear) and file.scale.ends[0] < 0
+    is_mapped = isinstance(rule, PythonRule) and "scale" in rule.parameters
+    if (is_shifted or is_mapped) and file.options.get("scale") is None:
         warnings.append(
             f"{rule.name} depends on the ends of the scale, taken to be {file.scale} from the values "
             "that occur. If the review form's scale is wider, give it with --scale."

@@ -44,6 +44,7 @@ class Trials:
         self.score_scale = score_scale
         self._remembered: dict[tuple[float, ...], Floats] = {}
         self._reviews_by = np.bincount(self.arrays.reviewer)
+        self._panel_size = np.bincount(self.arrays.paper)[self.arrays.paper]
 
         has_criteria = reads_criteria(rule) and bool(scoring.file.criteria)
         self.moves_criteria = has_criteria and (with_scores or not reads_overall(rule))
@@ -103,26 +104,24 @@ class Trials:
 
     def in_batches(self, reviews_by_group: list[Indices]) -> list[list[Indices]]:
         """Consecutive groups of reviews, as many at a time as `each_alone` handles quickly."""
-        panel_size = np.bincount(self.arrays.paper)[self.arrays.paper]
+        loads = np.array([self._panel_size[reviews].sum() for reviews in reviews_by_group])
+        return [[reviews_by_group[index] for index in batch] for batch in self._portions(loads)]
+
+    def _portions(self, loads: Indices) -> list[Indices]:
         at_once = _REVIEWS_AT_ONCE // (25 if is_users(self.scoring.rule) else 1)
-        batches: list[list[Indices]] = []
-        load = at_once
-        for reviews in reviews_by_group:
-            if load >= at_once:
-                batches.append([])
-                load = 0
-            batches[-1].append(reviews)
-            load += int(panel_size[reviews].sum())
-        return batches
+        starts = np.unique((np.cumsum(loads) - loads) // at_once, return_index=True)[1]
+        return np.split(np.arange(len(loads)), starts)[1:]
 
     def each_alone(self, reviews: Indices, reports: Floats) -> Floats:
         """For a per-paper rule: the score of each review's paper when that review alone is changed."""
-        self._check_time()
-        panels = [self.by_paper[paper] for paper in self.arrays.paper[reviews].tolist()]
-        copied = np.concatenate(panels)
-        trial = np.repeat(np.arange(len(reviews)), list(map(len, panels)))
-        changed = np.flatnonzero(copied == reviews[trial])
-        return self._run(self._told(self._copies(copied, trial), changed, reports))
+        scores = []
+        for part in self._portions(self._panel_size[reviews]):
+            self._check_time()
+            copied = np.concatenate([self.by_paper[paper] for paper in self.arrays.paper[reviews[part]]])
+            trial = np.repeat(np.arange(len(part)), self._panel_size[reviews[part]])
+            changed = np.flatnonzero(copied == reviews[part][trial])
+            scores.append(self._run(self._told(self._copies(copied, trial), changed, reports[part])))
+        return np.concatenate(scores)
 
     def together(self, reviews: Indices, reports: Floats) -> Floats:
         """Every paper's score when one reviewer changes these reviews."""

@@ -1,7 +1,7 @@
 """The papers and pairs of papers that violate an axiom, by the predicates that `check` uses."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from symagg.axioms import Axiom, Situation, built_in_axiom
 from symagg.axioms.tolerant import Tolerant
 from symagg.conference.scoring import Scoring
 from symagg.conference.wording import Score, figure, first_rows
-from symagg.display import Block
+from symagg.display import ONLY_WHEN_SET, Block
 from symagg.numeric.arrays import Floats, Indices
 from symagg.profile import Profile, Review
 from symagg.rational import TOLERANCE
@@ -32,6 +32,17 @@ class Violation:
     scores: tuple[Score, ...]
     gap: float | None
     """How far the score is from where the axiom wants it. None for sort keys."""
+    criteria: tuple[tuple[tuple[float, ...], ...], ...] = field(default=(), metadata=ONLY_WHEN_SET)
+    """For an axiom with scores, the vector that goes with each recommendation."""
+
+    def cells(self) -> Iterator[str]:
+        for index, paper in enumerate(self.papers):
+            reviews = list(map(figure, self.recommendations[index]))
+            if self.criteria:
+                vectors = (",".join(map(figure, vector)) for vector in self.criteria[index])
+                reviews = [f"{vector}:{overall}" for vector, overall in zip(vectors, reviews, strict=True)]
+            yield from (paper, " ".join(reviews), figure(self.scores[index]))
+        yield figure(self.gap)
 
 
 @dataclass(frozen=True)
@@ -48,17 +59,9 @@ class AxiomFindings:
         return counted(f"{self.count:,}", "paper" if self.axiom in ONE_PAPER else "pair")
 
     def blocks(self, top: int) -> list[Block]:
-        columns = ["paper", "recommendations", "score"]
-        header = columns if self.axiom in ONE_PAPER else [*columns, "against", *columns[1:]]
-        rows = [
-            [
-                cell
-                for paper, given, score in zip(each.papers, each.recommendations, each.scores, strict=True)
-                for cell in (paper, " ".join(map(figure, given)), figure(score))
-            ]
-            + [figure(each.gap)]
-            for each in self.worst[:top]
-        ]
+        columns = ["criteria:overall" if self.axiom.endswith("with-scores") else "recommendations", "score"]
+        header = ["paper", *columns] if self.axiom in ONE_PAPER else ["paper", *columns, "against", *columns]
+        rows = [list(each.cells()) for each in self.worst[:top]]
         table = first_rows([*header, "gap"], rows, self.count)
         return [f"{self.axiom}, worst first:", *table] if table else []
 
@@ -106,11 +109,15 @@ def _findings(axiom: Axiom, scoring: Scoring, overall: Floats, scores: Floats, k
         worst = worst[np.lexsort(worst.T[::-1])[:kept]]
 
     def violation(gap: float, papers: list[int]) -> Violation:
+        panels = [values[arrays.paper == paper] for paper in papers]
+        panels = [panel[np.lexsort(panel.T)] for panel in panels]
+        vectors = tuple(tuple(map(tuple, panel[:, :-1].tolist())) for panel in panels)
         return Violation(
             tuple(arrays.papers[paper] for paper in papers),
-            tuple(tuple(np.sort(overall[arrays.paper == paper]).tolist()) for paper in papers),
+            tuple(tuple(panel[:, -1].tolist()) for panel in panels),
             tuple(scoring.score(p) if scoring.has_sort_keys else float(scores[p]) for p in papers),
             None if scoring.has_sort_keys else abs(gap),
+            vectors if axiom.needs_criteria else (),
         )
 
     listed = tuple(violation(float(row[0]), row[2:].astype(int).tolist()) for row in worst)
@@ -163,8 +170,8 @@ def _single_violations(axiom: Axiom, groups: list[_Panels]) -> Iterator[tuple[In
 
 
 def _pair_violations(axiom: Axiom, group: _Panels) -> Iterator[tuple[Indices, Floats, Floats]]:
-    """With each pair's gap in score, and its margin in mean recommendation."""
-    mean = group.values[:, -1].mean(axis=0)
+    """With each pair's gap in score, and its margin in the mean of what the axiom compares."""
+    mean = group.values.mean(axis=(0, 1))
     size, width, _ = group.values.shape
     at_once = max(10 * _CELLS_AT_ONCE // (size * width + 2 ** (size * axiom.needs_criteria)), 1)
     for upper, lower in _suspects(axiom, group):

@@ -28,7 +28,7 @@ NAMES = {
     "confidence": [r".*\b(confidence|confident|expertise|familiarity)\b.*|rev ?exp|conf"],
     "overall": [
         r".*\boverall\b.*|ove ?mer|((final|review|reviewer) )?(rating|score|recommendation|grade|mark)",
-        r"total( score)?|scores|evaluation",
+        r"total( score)?|scores",
     ],
     "decision": [r"((final|paper) )?decision|accept(ed|ance)?|funded"],
 }
@@ -81,7 +81,9 @@ def find_header(rows: Rows, named: Collection[str]) -> tuple[int, int]:
         roles = {role[0] for name in names if words_of(name) not in wanted and (role := role_of(name))}
         return len(roles) + len(wanted.intersection(map(words_of, names)))
 
-    # Between equals the fuller row wins, so that a title such as `Scores` is passed over.
-    merits = [(known(row), sum(map(bool, row))) for row in rows[:_DEEPEST_HEADER]] or [(0, 0)]
+    # Between equals, a row with no number beats a review, and a fuller row beats a title such as `Scores`.
+    merits = [
+        (known(row), not any(map(str.isdecimal, row)), sum(map(bool, row))) for row in rows[:_DEEPEST_HEADER]
+    ] or [(0, True, 0)]
     best = max(merits)
     return best[0], merits.index(best)

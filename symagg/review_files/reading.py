@@ -13,7 +13,7 @@ from symagg.domain import Domain, read_scale
 from symagg.errors import UsageError, unknown_name
 from symagg.review_files import cells, headers
 from symagg.review_files.roles import Roles, assign_roles
-from symagg.review_files.scales import ScoreColumn, read_confidence, read_scores, spanning
+from symagg.review_files.scales import ScoreColumn, ends_of, read_confidence, read_scores, spanning
 from symagg.review_files.sheets import Column, Indices, numbered
 from symagg.review_files.tables import read_table
 from symagg.scope import counted
@@ -99,10 +99,7 @@ def _read(
     bounds = criteria_scale or _criteria_bounds(scale, roles)
     criteria = [read_scores(column, bounds, "--criteria-scale", warnings) for column in roles.criteria]
     if criteria and not criteria_scale:
-        ends = [float(end) for each in criteria for end in each.scale.ends]
-        if overall and overall.scale.ends[0] <= min(ends) < 0:  # Both are on the same negative scale.
-            ends += map(float, overall.scale.ends)
-        criteria_scale = bounds or spanning(min(ends), max(ends))
+        criteria_scale = _detected_criteria_scale(criteria, overall) if overall or not scale else scale
     confidence = None
     if roles.confidence:
         flipped = bool(options.get("reverse_confidence"))
@@ -151,6 +148,15 @@ def _criteria_bounds(scale: Domain | None, roles: Roles) -> Domain | None:
     if scale is None or roles.overall is None:
         return scale
     return Domain(*scale.ends) if scale.ends[0] >= 0 else None
+
+
+def _detected_criteria_scale(criteria: list[ScoreColumn], overall: ScoreColumn | None) -> Domain:
+    values = [each.values for each in criteria]
+    lowest, highest = float(np.nanmin(values)), float(np.nanmax(values))
+    if overall and overall.scale.ends[0] <= lowest < 0:  # Both are on the same negative scale.
+        low, high = ends_of(overall.scale)
+        return spanning(low, max(high, highest))
+    return spanning(lowest, highest)
 
 
 def _reviewers(roles: Roles, warnings: list[str]) -> tuple[list[str], Indices]:

@@ -97,7 +97,7 @@ def _columns(sheet: Sheet, named: Collection[str], warnings: list[str]) -> list[
         raise UsageError("it has no reviews" if filled else "it is empty")
     header, *rows = (sheet.rows[index] for index in filled)
     row_numbers = np.array(filled[1:]) + sheet.first_row
-    if len(rows) > 1 and _is_summary(rows[-1]):
+    if len(rows) > 1 and _is_summary(rows[-1], rows[-2]):
         warnings.append(f"Row {row_numbers[-1]} holds totals, and is left out.")
         rows, row_numbers = rows[:-1], row_numbers[:-1]
 
@@ -131,10 +131,11 @@ def _has_content(row: list[str]) -> bool:
     return bool("".join(row).strip().strip("- "))
 
 
-def _is_summary(row: list[str]) -> bool:
-    """A last row with no text but a word such as `Total`."""
-    words = [cell.strip() for cell in row if re.search(r"[^\W\d]", cell)]
-    return len(words) == 1 and bool(_SUMMARY.fullmatch(words[0]))
+def _is_summary(row: list[str], row_above: list[str]) -> bool:
+    """A row that starts with a word such as `Total`, and has no other text."""
+    first, *others = (cell.strip() for cell in row if cell.strip())
+    has_text = any(re.search(r"[^\W\d]", cell) for cell in others)
+    return bool(_SUMMARY.fullmatch(first)) and first not in row_above and not has_text
 
 
 def _without_cmt_labels(columns: list[Column]) -> list[Column]:

@@ -17,8 +17,8 @@ _SPREADSHEET_ML = "{urn:schemas-microsoft-com:office:spreadsheet}"
 # Control characters get into reviews by pasting from a PDF, and XML forbids them.
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]|&#x0*(?:[0-8BCEF]|1[0-9A-F]);", re.IGNORECASE)
 # Calamine is the fast reader. But it reads an error such as #REF! as an empty cell, and it allocates the
-# whole rectangle up to a stray cell, here one past column ZZ.
-_BEYOND_CALAMINE = re.compile(rb""" (?:t=["']e["']|r=["'][A-Z]{3})""")
+# whole rectangle up to a stray cell in a far column or row.
+_BEYOND_CALAMINE = re.compile(rb""" (?:t=["']e["']|r=["'](?:[A-Z]{3}|[A-Z]{2}\d{6}|[A-Z]\d{7}))""")
 
 
 def read_workbook(content: bytes) -> list[Sheet]:

@@ -177,6 +177,12 @@ def test_criteria_are_misreported_only_when_asked(write):
     assert (ratio(), ratio(with_scores=True)) == (1, 0)
 
 
+def test_working_in_small_portions_changes_nothing(example, monkeypatch):
+    whole = symagg.audit(example, "median")
+    monkeypatch.setattr(trials, "_REVIEWS_AT_ONCE", 5)
+    assert symagg.audit(example, "median") == whole
+
+
 def test_running_out_of_time_is_said_and_is_never_exact(example):
     audit = symagg.audit(example, "mean", timeout=0)
     assert (audit.manipulability.exact, audit.flips.exact, audit.flips.papers_searched) == (False, False, 0)

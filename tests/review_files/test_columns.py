@@ -52,6 +52,18 @@ def test_flags_override_what_is_detected(read):
     assert [each.column.name for each in file.criteria] == ["B"]
 
 
+def test_a_last_review_that_says_average_is_not_a_row_of_totals(read):
+    assert read("paper,overall,remark\n1,4,good\n2,3,average\n").papers == ["1", "2"]
+
+
+@pytest.mark.parametrize(
+    ("row", "scale", "expected"),
+    [("a,2,3,3", "1..10", "2..3"), ("a,1,4,0", "-3..3", "1..4"), ("a,-1,2,0", "-3..3", "-3..3")],
+)
+def test_criteria_have_their_own_scale(read, row, scale, expected):
+    assert str(read(f"paper,x,y,overall\n{row}", scale=scale).criteria_scale) == expected
+
+
 def test_a_scale_anchors_letters(read):
     assert read("paper,overall\n1,B\n2,C\n", scale="1..4").overall.values.tolist() == [3, 2]
 
