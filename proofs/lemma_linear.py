@@ -1,4 +1,4 @@
-"""Two facts about the linear method. Values are measured from the origin, so none is negative."""
+"""Facts about the linear method. Values are measured from the origin, so none is negative."""
 
 from symagg.claims import Number, Proof, claim, reals
 
@@ -37,3 +37,27 @@ def one_review(proof: Proof, *, constant: Number = 1) -> None:
         multiple**2 * z_squared + 2 * multiple * offset_by_z + offset_squared > multiple**2 * z_squared,
         given=[multiple * z_squared + offset_by_z == y, offset_squared > 0],
     )
+
+
+@claim(
+    "lemma/own-fit",
+    "A lone reviewer's scores are her fitted values, and raising one recommendation never lowers its own.",
+    scope="every p; all sizes",
+    verdict="proved",
+)
+def own_fit(proof: Proof, *, direction: Number = 1) -> None:
+    proof.uses("lemma/envelope")  # With one row, each aggregation returns that row.
+    proof.uses(
+        "lemma/comparison"
+    )  # Suppose that the new fitted value is the lower. Then this gives `crossed`.
+    old_on_old, old_on_new, new_on_old, new_on_new = reals("old_on_old old_on_new new_on_old new_on_new")
+    old_rest, new_rest = reals("old_rest new_rest")
+    crossed = direction * (new_on_old + old_on_new) <= direction * (old_on_old + new_on_new)
+    spare_on_old = new_on_old + new_rest - (old_on_old + old_rest)
+    spare_on_new = old_on_new + old_rest - (new_on_new + new_rest)
+    proof.valid(
+        "Each function, with its loss on that review and on the rest, would be a minimiser on both profiles.",
+        (spare_on_old == 0) & (spare_on_new == 0),
+        given=[crossed, spare_on_old >= 0, spare_on_new >= 0],
+    )
+    proof.uses("lemma/unique-solution")  # So both have the least norm of the two, and they are the same.

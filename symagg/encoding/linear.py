@@ -15,7 +15,7 @@ from symagg.encoding.lpq.envelope import at_or_below
 from symagg.encoding.lpq.loss import Exponent, Loss, origin_of
 from symagg.encoding.lpq.optimality import dot, non_negative
 from symagg.encoding.lpq.slopes import absolute_slope, power_slope
-from symagg.logic import implies
+from symagg.logic import all_of, implies
 from symagg.profile import Profile, Review, Scores
 from symagg.rules.kinds import Linear
 from symagg.smt.terms import ONE, ZERO, Value, fresh
@@ -29,7 +29,7 @@ def linear_encoders(rule: Linear) -> list[Encoder]:
     loss = Loss.of(rule)
 
     def monotone_function(profiles: Sequence[Profile], papers: Sequence[str]) -> Encoding:
-        draft = Draft()
+        draft = Draft(coarse=True)
         return draft.encode(profiles, lambda profile: _monotone_scores(draft, loss, profile, papers))
 
     def three_steps(profiles: Sequence[Profile], papers: Sequence[str]) -> Encoding | None:
@@ -48,7 +48,23 @@ def _monotone_scores(draft: Draft, loss: Loss, profile: Profile, papers: Sequenc
     scores = {paper: origin_of(profile) + non_negative(draft, "score") for paper in vectors}
     for lower, upper in permutations(vectors, 2):
         draft.require(implies(at_or_below(vectors[lower], vectors[upper]), scores[lower] <= scores[upper]))
+    if len(profile.reviewers) == 1:
+        _relate_own_fits(draft, loss.p, profile, scores)
     return scores
+
+
+def _relate_own_fits(draft: Draft, p: Exponent, profile: Profile, scores: Scores) -> None:
+    """A lone reviewer's scores are her fitted values. Two fits on the same vectors compete."""
+    vectors = unordered((review.paper, identity(*review.criteria)) for review in profile.reviews)
+    given = {review.paper: review.overall for review in profile.reviews}
+    for (old, fit), (new, new_fit) in draft.pairs_with(("own fit", vectors), (given, scores)):
+        draft.use("own-fit")
+        for paper in scores:
+            rest_stay = all_of(old[other] == new[other] for other in given if other != paper)
+            draft.require(implies(rest_stay & (old[paper] <= new[paper]), fit[paper] <= new_fit[paper]))
+        if p == 2 and len(scores) == len(given):
+            least, rival = (sum((each[a] - old[a]) ** 2 for a in given) for each in (fit, new_fit))
+            draft.require(least <= rival)
 
 
 def _scores(draft: Draft, loss: Loss, profile: Profile, papers: Sequence[str]) -> Scores:

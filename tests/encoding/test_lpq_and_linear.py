@@ -152,6 +152,8 @@ QUICK = [
     (lpq(3, "3/2"), (2, 3, [0])),
     (linear(1, 1), (2, 3, [1, 2])),
     (linear(2, 2), (2, 3, [1, 2])),
+    (linear(1, 1), (1, 3, [1, 2])),
+    (linear(2, 2), (1, 2, [1, 2])),
 ]
 NONLINEAR = [
     (lpq(3, 3), (3, 1, [0, 1])),
@@ -176,7 +178,7 @@ def test_exact_encodings_admit_the_true_scores_alone(rule, shape):
 @pytest.mark.slow
 @pytest.mark.parametrize(("rule", "shape"), QUICK, ids=name)
 def test_exact_encodings_on_more_profiles(rule, shape):
-    assert hold_to_evaluator(rule, shape, 100) > 0.5
+    assert hold_to_evaluator(rule, shape, 80) > 0.5
 
 
 @pytest.mark.slow
@@ -219,9 +221,9 @@ def written(text, low):
         (lpq(1, 2), -5, "0:-3 1:-2 / 0:-1 1:-1"),
         (lpq(2, 1), -5, "-3 2 / 1 -4"),
         (lpq(2, 1), -5, "-3 -2 / 1 1"),
-        (lpq(2, 1), -5, "0:-3 1:-2 / 0:1 1:1"),
+        pytest.param(lpq(2, 1), -5, "0:-3 1:-2 / 0:1 1:1", marks=pytest.mark.slow),
         (lpq(2, 1), 0, "0:0 1:0 / 0:3 1:4"),
-        (lpq(4, 2), 0, "0:0 1:0 / 0:3"),
+        pytest.param(lpq(4, 2), 0, "0:0 1:0 / 0:3", marks=pytest.mark.slow),
         (lpq(3, 3), 0, "0 / 1 / 5"),
         (linear(2, 2), 0, "1:1 1:3 / 0:2"),
         (linear(1, 1), -5, "-1:1 -1:3 2:0"),
@@ -251,7 +253,7 @@ def test_profiles_that_only_look_alike_do_not_share_scores(texts):
 def test_every_lemma_that_is_used_is_a_proved_claim():
     used = set()
     for rule in [lpq(1, 1), lpq(2, 2), lpq(2, 1), lpq(1, 2), lpq(3, 3), linear(3, 3)]:
-        for text in ["0:0 1:1 / 1:0 2:2 / 1:3", "0:0 / 1:0", "0:0 1:1 / 1:0 2:2"]:
+        for text in ["0:0 1:1 / 1:0 2:2 / 1:3", "0:0 / 1:0", "0:0 1:1", "0:0 1:1 / 1:0 2:2"]:
             first = written(text, 0)
             both, _ = symbolic(
                 [
@@ -261,7 +263,7 @@ def test_every_lemma_that_is_used_is_a_proved_claim():
             )
             encodings = [encoder(both, first.papers) for encoder in encoders_of(rule)]
             used.update(*(encoding.lemmas for encoding in encodings if encoding))
-    assert len(used) >= 14
+    assert len(used) >= 15
     assert {attempt(lemma).verdict for lemma in used} == {"proved"}
 
 

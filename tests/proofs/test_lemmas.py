@@ -19,6 +19,7 @@ WRONG_VARIANTS = [
     ("midpoint", {"share": Fraction(2, 3)}),
     ("segment", {"sign": -1}),
     ("non-negative-weights", {"least_weight": -1}),
+    ("own-fit", {"direction": -1}),
     ("one-review", {"constant": 2}),
 ]
 

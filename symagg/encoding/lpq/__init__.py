@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from symagg.encoding.base import Encoder, Encoding
 from symagg.encoding.lpq.aggregation import aggregate
 from symagg.encoding.lpq.draft import Draft
-from symagg.encoding.lpq.envelope import require_in_envelope, value_between
+from symagg.encoding.lpq.envelope import require_in_envelope, score_at_shared_vector, value_between
 from symagg.encoding.lpq.fit import any_monotone_fit, best_fit
 from symagg.encoding.lpq.loss import Loss, origin_of
 from symagg.profile import Profile, Review, Scores
@@ -21,6 +21,14 @@ def lpq_encoders(rule: Lpq | LpqFamily) -> list[Encoder]:
     loss = Loss.of(rule)
     has_closed_form = loss.separable and loss.p in (1, 2)
 
+    def shared_vector(profiles: Sequence[Profile], papers: Sequence[str]) -> Encoding | None:
+        if _hidden(profiles[0]) or len(profiles) > 1 or len(papers) > 1:
+            return None
+        draft = Draft()
+        return draft.encode(
+            profiles, lambda each: {a: score_at_shared_vector(draft, each, a) for a in papers}
+        )
+
     def envelope(profiles: Sequence[Profile], papers: Sequence[str]) -> Encoding | None:
         if has_closed_form and _hidden(profiles[0]):
             return None
@@ -30,7 +38,7 @@ def lpq_encoders(rule: Lpq | LpqFamily) -> list[Encoder]:
     def monotone_fit(profiles: Sequence[Profile], papers: Sequence[str]) -> Encoding | None:
         if _hidden(profiles[0]):
             return None
-        draft = Draft()
+        draft = Draft(coarse=True)
         return draft.encode(
             profiles,
             lambda profile: _scores(
@@ -47,7 +55,7 @@ def lpq_encoders(rule: Lpq | LpqFamily) -> list[Encoder]:
         encoding = _by_conditions(Draft(polynomial=True), loss, profiles, papers)
         return encoding if encoding.exact else None
 
-    encoders: list[Encoder] = [envelope, monotone_fit, linear_conditions]
+    encoders: list[Encoder] = [shared_vector, monotone_fit, envelope, linear_conditions]
     return encoders if has_closed_form or isinstance(rule, LpqFamily) else [*encoders, polynomial_conditions]
 
 

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import permutations
 from typing import TypeAlias, TypeVar
 
 from symagg.encoding.lpq.draft import Draft, identity, unordered
@@ -56,7 +55,11 @@ def _centre(draft: Draft, loss: Loss, values: Sequence[Value]) -> Value:
     """One column under L(p,p)."""
     if loss.p == 1:
         draft.use("left-median")
-        return ranked((len(values) - 1) // 2, values)
+        median = ranked((len(values) - 1) // 2, values)
+        for (lower, low), (upper, high) in draft.pairs_with(("median", len(values)), (values, median)):
+            draft.use("comparison")  # This follows from the ranks, but slowly past six reviewers.
+            draft.require(implies(at_or_below(lower, upper), low <= high))
+        return median
     if loss.p == 2 or len(values) <= 2:
         draft.use("mean" if loss.p == 2 else "midpoint")
         return sum(values) / Fraction(len(values))
@@ -65,17 +68,17 @@ def _centre(draft: Draft, loss: Loss, values: Sequence[Value]) -> Value:
 
 def _root_of_slopes(draft: Draft, loss: Loss, values: Sequence[Value]) -> Value:
     """One column for p = q > 1."""
-    centre = _by_conditions(draft, loss, [{"centre": value} for value in values], Fraction(0))["centre"]
+    if draft.coarse:
+        centre = value_between(draft, values)
+    else:
+        centre = _by_conditions(draft, loss, [{"centre": value} for value in values], Fraction(0))["centre"]
     if draft.polynomial:
         return centre
     # This follows from the slopes, but past four reviewers the solver is slow to see it.
-    earlier = draft.seen["centre", loss, len(values)]
-    for other in earlier:
+    for (lower, low), (upper, high) in draft.pairs_with(("centre", loss, len(values)), (values, centre)):
         draft.use("rising-centre")
-        for (lower, low), (upper, high) in permutations([other, (values, centre)]):
-            dominated = at_or_below(lower, upper) | at_or_below(ascending(lower), ascending(upper))
-            draft.require(implies(dominated, (low <= high) & implies(sum(lower) < sum(upper), low < high)))
-    earlier.append((values, centre))
+        dominated = at_or_below(lower, upper) | at_or_below(ascending(lower), ascending(upper))
+        draft.require(implies(dominated, (low <= high) & implies(sum(lower) < sum(upper), low < high)))
     return centre
 
 

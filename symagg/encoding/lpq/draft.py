@@ -16,10 +16,12 @@ class Draft:
     """Collects the constraints, and the lemmas that they rest on.
 
     Where the true conditions are not linear, a `polynomial` draft states them. Any other draft states
-    linear consequences of them, and so stops being exact.
+    linear consequences of them, and so stops being exact. Of an aggregate for p = q > 1, a `coarse` draft
+    keeps only that it lies among its values and rises with them.
     """
 
-    def __init__(self, *, polynomial: bool = False) -> None:
+    def __init__(self, *, polynomial: bool = False, coarse: bool = False) -> None:
+        self.coarse = coarse
         self.polynomial = polynomial
         self.exact = True
         self.seen: defaultdict[Hashable, list[Any]] = defaultdict(list)
@@ -47,6 +49,12 @@ class Draft:
             self._built[key] = build()
         result: Result = self._built[key]
         return result
+
+    def pairs_with(self, kind: Hashable, item: Result) -> list[tuple[Result, Result]]:
+        """Records `item`, and pairs it both ways round with each earlier one of its kind."""
+        pairs = [pair for other in self.seen[kind] for pair in ((other, item), (item, other))]
+        self.seen[kind].append(item)
+        return pairs
 
     def encode(self, profiles: Sequence[Profile], scores_of: Callable[[Profile], Scores]) -> Encoding:
         """Profiles that differ only in the names of their reviewers share their scores."""

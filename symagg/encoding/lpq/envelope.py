@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 
 from symagg.encoding.lpq.draft import Draft
-from symagg.logic import choose
+from symagg.logic import choose, implies
 from symagg.profile import Profile, Review
 from symagg.smt.terms import Condition, Value, connect, fresh
 
@@ -37,9 +37,34 @@ def require_in_envelope(draft: Draft, profile: Profile, value: Value, reviews: S
     draft.relax("envelope")
     top = _componentwise(lambda a, b: choose(a >= b, a, b), reviews)
     bottom = _componentwise(lambda a, b: choose(a <= b, a, b), reviews)
-    others = profile.reviews
-    draft.require(connect("or", (at_or_below(r.criteria, top) & (value <= r.overall) for r in others)))
-    draft.require(connect("or", (at_or_below(bottom, r.criteria) & (value >= r.overall) for r in others)))
+    draft.require(_enveloped(value, [(review, bottom, top) for review in profile.reviews]))
+
+
+def score_at_shared_vector(draft: Draft, profile: Profile, paper: str) -> Value:
+    """The envelope, only for the case that all reviews of `paper` have the same vector.
+
+    Each review is then compared with its own reviewer's copy of that vector, just as her monotonicity
+    compares it. The solver meets no new comparison of vectors, which is what lets it reach large sizes.
+    """
+    draft.relax("envelope")
+    score, panel = fresh("score"), profile.by_paper[paper]
+    copies = {review.reviewer: review.criteria for review in panel}
+    first = panel[0].criteria
+    shared = connect("and", (a == b for copy in copies.values() for a, b in zip(copy, first, strict=True)))
+    vectors = [copies.get(review.reviewer, first) for review in profile.reviews]
+    draft.require(
+        implies(shared, _enveloped(score, list(zip(profile.reviews, vectors, vectors, strict=True))))
+    )
+    return score
+
+
+def _enveloped(
+    value: Value, compared: Sequence[tuple[Review, Sequence[Value], Sequence[Value]]]
+) -> Condition:
+    """Each review comes with the bottom and the top vector to compare it with."""
+    capped = (at_or_below(r.criteria, top) & (value <= r.overall) for r, _, top in compared)
+    floored = (at_or_below(bottom, r.criteria) & (value >= r.overall) for r, bottom, _ in compared)
+    return connect("or", capped) & connect("or", floored)
 
 
 def _componentwise(pick: Callable[[Value, Value], Value], reviews: Sequence[Review]) -> list[Value]:

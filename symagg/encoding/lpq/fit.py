@@ -64,9 +64,8 @@ def any_monotone_fit(draft: Draft, loss: Loss, profile: Profile, papers: Sequenc
     fitted = monotone_values(draft, reviews)
     if loss.separable:
         vectors = tuple((r.reviewer, r.paper, identity(*r.criteria)) for r in profile.reviews)
-        fits = draft.seen["fit", vectors]
-        fits.append((_recommendations(profile.reviews), _recommendations(fitted)))
-        for (given, fit), (other_given, other_fit) in permutations(fits, 2):
+        this = _recommendations(profile.reviews), _recommendations(fitted)
+        for (given, fit), (other_given, other_fit) in draft.pairs_with(("fit", vectors), this):
             draft.use("comparison")
             draft.require(implies(at_or_below(given, other_given), at_or_below(fit, other_fit)))
     return fitted
