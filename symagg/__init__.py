@@ -7,6 +7,9 @@ from symagg.errors import InternalError, SymaggError, UsageError
 from symagg.profile import Profile, Review
 
 if TYPE_CHECKING:
+    from symagg.algebra.derivations import derive
+    from symagg.algebra.monoid_laws import laws
+    from symagg.claims.proving import prove
     from symagg.search.checking import check, compare, table
 
 __version__ = "0.1.0"
@@ -28,7 +31,19 @@ _HOME_OF = {
     "table": "symagg.search.checking",
 }
 
-__all__ = ["InternalError", "Profile", "Review", "SymaggError", "UsageError", "check", "compare", "table"]
+__all__ = [
+    "InternalError",
+    "Profile",
+    "Review",
+    "SymaggError",
+    "UsageError",
+    "check",
+    "compare",
+    "derive",
+    "laws",
+    "prove",
+    "table",
+]
 
 if not TYPE_CHECKING:
 

@@ -100,3 +100,12 @@ def whole_numbers_of(scale: Domain) -> Domain:
         if first <= high:
             return Domain(first, first + (high - first) // a * a, Fraction(a))
     raise UsageError(f"--scale {scale} holds no whole number, so --integers leaves it empty")
+
+
+def grid_of(domain: Domain, denominator: int) -> Domain | None:
+    """The multiples of 1/denominator in a continuous domain."""
+    low, high = (end * denominator for end in domain.ends)
+    first = floor(low) + 1 if domain.open else ceil(low)
+    last = ceil(high) - 1 if domain.open else floor(high)
+    step = Fraction(1, denominator)
+    return Domain(first * step, last * step, step) if first <= last else None

@@ -12,6 +12,10 @@ class UsageError(SymaggError, ValueError):
     """Bad usage or bad input. The message names the cause. Exit code 2."""
 
 
+class BrokenEngine(UsageError):
+    """A program under test does not start, or does not keep to the protocol. Its rule is not at fault."""
+
+
 class InternalError(SymaggError):
     """A fault in symagg, such as a replay that disagrees with the solver. Exit code 4."""
 

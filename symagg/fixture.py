@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from symagg.display import ONLY_WHEN_SET, Block, Report, Table
 from symagg.profile import Number, Profile, Review, Scores
@@ -80,6 +80,17 @@ class Fixture(Report):
     note: str = field(default="", metadata=ONLY_WHEN_SET)
     cases: tuple[Case, ...]
 
+    @classmethod
+    def from_json(cls, document: Mapping[str, Any]) -> "Fixture":
+        """From a document that is known to be valid. `symagg.fixtures.loading` checks one that is not."""
+
+        def case(fields: Mapping[str, Any]) -> Case:
+            reviews = tuple(FixtureReview(**review) for review in fields["reviews"])
+            return Case(reviews, fields["expected"], fields.get("other"))
+
+        fields = _frozen(document)
+        return cls(**fields | {"cases": tuple(map(case, fields["cases"]))})
+
     def profiles(self) -> list[Profile]:
         """Each case's reviews as fractions."""
         scale = (to_fraction(self.scale[0], "scale"), to_fraction(self.scale[1], "scale"))
@@ -110,6 +121,12 @@ class Fixture(Report):
         if case.other:
             rows.append([self.other_rule or "other", *(_shown(case.other.get(p)) for p in papers)])
         return Table(["", *(f"paper {paper}" for paper in papers)], rows)
+
+
+def _frozen(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _frozen(item) for key, item in value.items()}
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
 
 def _shown(text: ScoreText) -> str:

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -32,5 +33,19 @@ def cli():
     def run(*arguments, **options):
         command = [sys.executable, "-m", "symagg", *map(str, arguments)]
         return subprocess.run(command, capture_output=True, text=True, check=False, **options)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def verdict():
+    """`symagg.check` for one axiom, in this process, which saves starting a worker."""
+    from symagg.scope import ScopeFlags
+    from symagg.search.requests import Request, search
+
+    def run(rule, axiom, timeout=120, assume=None, **flags):
+        rules = rule if isinstance(rule, tuple) else (rule,)
+        flags = ScopeFlags(**flags, assume=assume and "the assumption")
+        return search(Request(rules, axiom, flags, timeout, assume), time.time() + timeout)
 
     return run

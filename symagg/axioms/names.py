@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from symagg.axioms import changes, domination, manipulation, one_paper
+from symagg.axioms import changes, continuity, domination, manipulation, one_paper
 from symagg.axioms.base import Axiom
 from symagg.errors import UsageError, unknown_name
 from symagg.rational import to_fraction
@@ -21,6 +21,7 @@ PLAIN: dict[str, Axiom] = {
         domination.ConsistencyWithScores(),
         manipulation.StrategyProofnessWithScores(),
         changes.Monotonicity(),
+        continuity.Continuity(),
         changes.Anonymity(),
         changes.Independence(),
         one_paper.Betweenness(),

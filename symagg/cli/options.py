@@ -27,10 +27,26 @@ _FLAGS: dict[str, tuple[Any, Any, str | None, str]] = {
     "assume": (str | None, None, "FILE.py:NAME", "A predicate on a profile that narrows the scope."),
     "timeout": (float, 60, "SECONDS", "Wall-clock time for each verdict."),
     "save": (str | None, None, "DIR", "Write each counterexample there as a fixture."),
+    "jobs": (int, 1, "N", "Use N processes."),
+    "scheduler": (str | None, None, "ADDRESS", "Use the Dask cluster at this address."),
+    "sweep": (str | None, None, "DIR", "Keep finished verdicts there, and go on from them."),
+    "smtlib": (str | None, None, "DIR", "Write each query there as an SMT-LIB 2 file."),
+    "cross_check": (bool, False, None, "Put every `unsat` to cvc5 as well."),
 }
 
+POOL_FLAGS = ("jobs", "scheduler")
+SOLVER_FLAGS = ("smtlib", "cross_check")
+RUN_FLAGS = (*POOL_FLAGS, "sweep", *SOLVER_FLAGS)
 
-def with_search_flags(*, without: tuple[str, ...] = ()) -> Callable[[Command], Command]:
+
+def with_search_flags(
+    *, without: tuple[str, ...] = (), also: tuple[str, ...] = ()
+) -> Callable[[Command], Command]:
+    """The flags of a scope, with `timeout` and `save`."""
+    return with_flags(*(name for name in _FLAGS if name not in (*without, *RUN_FLAGS)), *also)
+
+
+def with_flags(*names: str) -> Callable[[Command], Command]:
     """Show Typer the shared flags in place of a command's `**flags`."""
 
     def decorate(command: Command) -> Command:
@@ -46,7 +62,7 @@ def with_search_flags(*, without: tuple[str, ...] = ()) -> Callable[[Command], C
                 ],
             )
             for name, (kind, default, metavar, text) in _FLAGS.items()
-            if name not in without
+            if name in names
         ]
         command.__signature__ = signature.replace(parameters=[*own, *shared])  # type: ignore[attr-defined]
         command.__annotations__ = {each.name: each.annotation for each in (*own, *shared)}

@@ -3,6 +3,7 @@
 from symagg.encoding.base import Encoder
 from symagg.encoding.linear import linear_encoders
 from symagg.encoding.lpq import lpq_encoders
+from symagg.encoding.opinions import opinion_encoders
 from symagg.encoding.python_rules import PythonEncoder
 from symagg.rules import Linear, Lpq, LpqFamily, PythonRule, Rule
 
@@ -10,7 +11,7 @@ from symagg.rules import Linear, Lpq, LpqFamily, PythonRule, Rule
 def encoders_of(rule: Rule, deadline: float) -> list[Encoder]:
     """Cheapest first. For a rule in Python the last is the function itself."""
     if isinstance(rule, PythonRule):
-        return [PythonEncoder(rule, deadline)]
+        return [*opinion_encoders(rule), PythonEncoder(rule, deadline)]
     return linear_encoders(rule) if isinstance(rule, Linear) else lpq_encoders(rule)
 
 

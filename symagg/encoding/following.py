@@ -14,7 +14,7 @@ from symagg.smt import terms
 from symagg.smt.solver import solve
 from symagg.smt.terms import Condition, Formula, Term
 from symagg.smt.walking import evaluate, variables_of
-from symagg.usercode.calling import converted
+from symagg.usercode.calling import leaves_of
 from symagg.usercode.reading import Finish, read_call
 from symagg.usercode.runs import Branch, NotFollowed, Run, refuse, users_line
 
@@ -49,12 +49,6 @@ class Path:
     @property
     def condition(self) -> Condition:
         return all_of(formula if taken else ~formula for formula, taken in self.forks)
-
-
-def leaves_of(arguments: Any) -> list[Number]:
-    found: list[Number] = []
-    converted(arguments, found.append)
-    return found
 
 
 def follow(

@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import Any
 
 from symagg.domain import Domain
-from symagg.encoding.following import Path, Sample, follow, leaves_of
+from symagg.encoding.following import Path, Sample, follow
 from symagg.errors import InternalError, NoScore, Undecided, UsageError
 from symagg.exact.algebraic import root
 from symagg.logic import all_of, any_of, negation
@@ -19,7 +19,7 @@ from symagg.smt import terms
 from symagg.smt.solver import solve
 from symagg.smt.terms import Condition, Formula, Term
 from symagg.smt.walking import evaluate, substitute
-from symagg.usercode.calling import converted
+from symagg.usercode.calling import converted, leaves_of
 from symagg.usercode.floats import call_on_floats
 from symagg.usercode.reading import read_call
 from symagg.usercode.runs import Branch, NotFollowed, Run

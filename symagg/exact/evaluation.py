@@ -3,7 +3,7 @@
 from typing import Any
 
 from symagg.errors import NoScore, UsageError
-from symagg.exact.algebraic import root
+from symagg.exact.germs import root
 from symagg.profile import Number, Profile
 from symagg.rules import Linear, Lpq, PythonRule, Rule
 from symagg.usercode.calling import panel_arguments, score_from, scores_from

@@ -71,6 +71,8 @@ class PythonRule(RuleKind):
     least_reviewers: int = 1
     needs_criteria: bool = False
     reads_confidence: bool = False
+    stands_for_built_in: bool = False
+    """For another program under a built-in name: it gets confidence as that rule does."""
 
     @property
     def per_paper(self) -> bool:

@@ -2,8 +2,9 @@
 
 import math
 import os
-from collections.abc import Callable, Sequence
-from dataclasses import fields
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
@@ -14,8 +15,12 @@ from symagg.errors import UsageError, unknown_name
 from symagg.files import write_whole
 from symagg.scope import ScopeFlags
 from symagg.search import workers
-from symagg.search.requests import Request, decide, usable
+from symagg.search.executors import pool_for
+from symagg.search.requests import Request, usable
 from symagg.search.results import Result, Results, TruthTable
+from symagg.search.second_opinion import SecondOpinion
+from symagg.search.spreading import verdicts
+from symagg.search.sweeps import Sweep
 from symagg.usercode.loading import Named, is_users_code, name_of
 from symagg.usercode.shipping import ship
 
@@ -46,20 +51,38 @@ class Options(TypedDict, total=False):
     progress: Callable[[str], None] | None
 
 
-def check(rule: NameOrFunction, *axioms: NameOrFunction, **options: Unpack[Options]) -> Results:
-    """Prove or refute each axiom, by default Axioms 1-4, for a rule's name or a function."""
-    return Results(*_answer([(rule,)], axioms, options))
+class CheckOptions(Options, total=False):
+    jobs: int
+    executor: Executor | None
+    scheduler: str | None
+    sweep: str | os.PathLike[str] | None
+    smtlib: str | os.PathLike[str] | None
+    cross_check: bool
+
+
+def check(
+    rule: NameOrFunction, *axioms: NameOrFunction, engine: str | None = None, **options: Unpack[CheckOptions]
+) -> Results:
+    """Prove or refute each axiom, by default Axioms 1-4, for a rule's name or a function.
+
+    With `engine`, a command, the rule is whatever that program computes under the name `rule`.
+    """
+    if engine is not None and not isinstance(rule, str):
+        raise UsageError("with an engine, the rule must be a name to send to it")
+    return Results(*_answer([(rule,)], axioms, options, engine))
 
 
 def table(
-    *rules: NameOrFunction, axiom: NameOrFunction | Sequence[NameOrFunction] = (), **options: Unpack[Options]
+    *rules: NameOrFunction,
+    axiom: NameOrFunction | Sequence[NameOrFunction] = (),
+    **options: Unpack[CheckOptions],
 ) -> TruthTable:
     """Check several rules, by default the per-paper ones and some L(p,q), against the same axioms."""
     axioms = [axiom] if isinstance(axiom, str) or callable(axiom) else axiom
     return TruthTable(*_answer([(rule,) for rule in rules or TABLE_RULES], axioms, options))
 
 
-def compare(rule: NameOrFunction, other: NameOrFunction, **options: Unpack[Options]) -> Results:
+def compare(rule: NameOrFunction, other: NameOrFunction, **options: Unpack[CheckOptions]) -> Results:
     """Find the smallest profile on which two rules differ, or prove that they agree in the scope."""
     return Results(*_answer([(rule, other)], [Agreement()], options))
 
@@ -78,12 +101,16 @@ def read_timeout(timeout: object) -> float:
     return float(timeout)
 
 
+def _refuse_unknown(options: Options, known: type) -> None:
+    for name in options.keys() - known.__annotations__.keys():
+        raise unknown_name("option", name, known.__annotations__)
+
+
 def requests_for(
     rows: Sequence[tuple[Any, ...]], axioms: Sequence[Any], options: Options
 ) -> list[list[Request]]:
     """For each row of rules, a request for each axiom. Nothing is loaded yet."""
-    for name in options.keys() - Options.__annotations__.keys():
-        raise unknown_name("option", name, Options.__annotations__)
+    _refuse_unknown(options, Options)
     assume = options.get("assume")
     given: dict[str, Any] = {**options, "assume": assume and name_of(assume)}
     flags = ScopeFlags(**{each.name: given[each.name] for each in fields(ScopeFlags) if each.name in given})
@@ -117,20 +144,34 @@ def _screened(requests: list[Request], by_default: bool) -> Sequence[Request | R
 
 
 def _answer(
-    rows: Sequence[tuple[Any, ...]], axioms: Sequence[Any], options: Options
+    rows: Sequence[tuple[Any, ...]], axioms: Sequence[Any], options: CheckOptions, engine: str | None = None
 ) -> tuple[tuple[Result, ...], tuple[str, ...]]:
+    _refuse_unknown(options, CheckOptions)
     folder = options.get("save")
-    if folder is not None and Path(folder).exists() and not Path(folder).is_dir():
+    if folder is not None and Path(folder).is_file():
         raise UsageError(f"--save needs a folder, but {folder} is a file")
-    work = [
-        each for requests in requests_for(rows, axioms, options) for each in _screened(requests, not axioms)
-    ]
-    results = tuple(
-        each if isinstance(each, Result) else decide(each, options.get("progress")) for each in work
-    )
-    saved = []
-    for fixture in (result.counterexample for result in results):
-        if fixture and folder is not None:
-            saved.append(str(Path(folder, f"{fixture.id}.json")))
-            write_whole(saved[-1], fixture.file_text())
-    return results, tuple(saved)
+    sweep = Sweep(place) if (place := options.get("sweep")) is not None else None
+    opinion = SecondOpinion.of(options.get("smtlib"), bool(options.get("cross_check")))
+    shared: Any = {name: value for name, value in options.items() if name in Options.__annotations__}
+    work: list[Request | Result] = []
+    for requests in requests_for(rows, axioms, shared):
+        requests = [
+            replace(each, engine=engine, second_opinion=opinion, in_sweep=bool(sweep)) for each in requests
+        ]
+        work += _screened(requests, by_default=not axioms)
+    if sweep and not opinion.smtlib:
+        work = [(isinstance(each, Request) and sweep.recall(each.fingerprint)) or each for each in work]
+    waiting = {index: each for index, each in enumerate(work) if isinstance(each, Request)}
+    with pool_for(options.get("jobs", 1), options.get("executor"), options.get("scheduler")) as pool:
+        for position, result in verdicts(list(waiting.values()), pool, options.get("progress")):
+            work[list(waiting)[position]] = result
+            if sweep:
+                sweep.keep(result)
+    results = tuple(each for each in work if isinstance(each, Result))
+    return results, () if folder is None else tuple(_saved(results, Path(folder)))
+
+
+def _saved(results: Sequence[Result], folder: Path) -> Iterator[str]:
+    for fixture in filter(None, (result.counterexample for result in results)):
+        write_whole(path := folder / f"{fixture.id}.json", fixture.file_text())
+        yield str(path)

@@ -43,7 +43,7 @@ class Finding:
     witness: Witness
     question: Question | None = None
     conditions: list[Condition] = field(default_factory=list)
-    """If there is a question: conditions on its variables that only witnesses meet."""
+    """If there is a question: conditions on its variables that the witness meets."""
 
 
 @dataclass
@@ -165,8 +165,9 @@ class Examiner:
         if progress.sampler is None:
             setups = islice(self.setups(size, self.symmetry(size)), MOST_SAMPLED_LAYOUTS)
             layouts = [Layout(self.problem, setup, size.criteria) for setup in setups]
-            # With no setup at this size, the rule can still be undefined.
-            progress.sampler = Sampler(layouts or [each.layout for each in progress.open + progress.hopeless])
+            unsettled = [each.layout for each in progress.open + progress.hopeless]
+            # Where the axiom does not apply at this size, the rule can still be undefined.
+            progress.sampler = Sampler(layouts) if layouts else Sampler(unsettled, only_undefined=True)
         if not progress.sampler.layouts:
             return None
         return progress.sampler.search(
@@ -193,17 +194,32 @@ class Examiner:
     def settle(self, question: Question, seconds: float) -> Outcome:
         outcome: Outcome = "hopeless"
         for query in question.queries():
+            if isinstance(outcome, Finding) and not query.refutes:
+                continue
             if query.answer is None:
                 answer = self.ask(question, query.conditions, seconds)
                 if answer.status == "unknown":
+                    if isinstance(outcome, Finding):
+                        break
                     outcome = "open"
                     continue
                 query.answer = answer
                 if answer.status == "sat" and (finding := self.replayed(question, query, answer)):
-                    return finding
+                    if query.refutes:
+                        return finding
+                    outcome = finding  # A lucky candidate. An exact query would let the solver shrink it.
             if query.answer.status == "unsat" and query.proves:
+                if isinstance(outcome, Finding):
+                    return self.contradicted(outcome, question, query)
                 return self.without_doubt(question, query, seconds)
         return outcome
+
+    def contradicted(self, finding: Finding, question: Question, query: Query) -> Finding:
+        """A proof that there is no witness, beside a witness: they must speak of different things."""
+        same_goal = (finding.witness.verdict == "undefined") == (question.goal == "undefined")
+        if same_goal and query.doubt is False:
+            raise InternalError(f"an encoding rules out a witness that replays: {finding.witness.values}")
+        return finding
 
     def replayed(self, question: Question, query: Query, answer: Answer) -> Finding | None:
         if self.is_family:
@@ -221,11 +237,7 @@ class Examiner:
                 )
             return None
         is_what_was_sought = (witness.verdict == "undefined") == (question.goal == "undefined")
-        return (
-            Finding(witness, question, query.conditions)
-            if query.refutes and is_what_was_sought
-            else Finding(witness)
-        )
+        return Finding(witness, question, query.conditions) if is_what_was_sought else Finding(witness)
 
     def without_doubt(self, question: Question, query: Query, seconds: float) -> Outcome:
         """The followed part has no witness. That is a proof if no valid profile leads off it."""

@@ -8,15 +8,14 @@ from typing import Any
 from symagg.axioms import Axiom, Situation
 from symagg.axioms.setups import Assignment, Setup, each_misreport, papers_of
 from symagg.axioms.tolerant import Tolerant
-from symagg.encoding.following import leaves_of
 from symagg.encoding.piecewise import Followed, Piecewise
 from symagg.errors import NoScore, Undecided, UsageError
-from symagg.exact.algebraic import root
+from symagg.exact.germs import Approaching, root
 from symagg.logic import Truth, any_of
 from symagg.rational import TOLERANCE
 from symagg.scope import Scope
 from symagg.smt.terms import Term
-from symagg.usercode.calling import converted, kind_of
+from symagg.usercode.calling import converted, kind_of, leaves_of
 from symagg.usercode.floats import call_on_floats
 from symagg.usercode.loading import Named, attributes_read, load_function, name_of, parameters_of
 from symagg.usercode.reading import read_call
@@ -57,6 +56,8 @@ class Predicate:
                     self.function, arguments, Run(root), lambda each: self.interpret(each, {}, False)
                 )
             except NotFollowed:
+                if any(isinstance(leaf, Approaching) for leaf in leaves):
+                    raise Undecided("floats cannot show a limit") from None
                 self.ran_on_floats = True
                 return self.by_a_margin(arguments)
         except NoScore as error:

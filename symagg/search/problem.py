@@ -60,7 +60,8 @@ class Problem:
     def as_seen_by(self, rule: Rule, profile: Profile) -> Profile:
         """A built-in rule reads level k of K on a confidence scale as k / (K + 1)."""
         levels = self.scope.confidence_scale
-        if levels is None or levels.open or (isinstance(rule, PythonRule) and not rule.built_in):
+        is_users = isinstance(rule, PythonRule) and not (rule.built_in or rule.stands_for_built_in)
+        if levels is None or levels.open or is_users:
             return profile
         return profile.with_reviews(
             replace(r, confidence=_share(r.confidence, levels)) for r in profile.reviews

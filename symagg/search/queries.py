@@ -6,9 +6,11 @@ from functools import cached_property, partial
 from typing import Literal
 
 from symagg.axioms import Situation
+from symagg.axioms.continuity import Continuity
 from symagg.axioms.domination import Efficiency
 from symagg.encoding.base import Encoder, Encoding
 from symagg.encoding.catalogue import encoders_of, is_separable
+from symagg.encoding.limits import limit_encodings
 from symagg.encoding.piecewise import Piecewise
 from symagg.encoding.python_rules import PythonEncoder
 from symagg.exact.algebraic import root_between
@@ -52,6 +54,9 @@ class Encodings:
         seen = [
             self.problem.as_seen_by(self.problem.rule_for(case), each) for case, each in enumerate(profiles)
         ]
+        if isinstance(self.problem.axiom, Continuity) and len(profiles) == 2:
+            yield from limit_encodings(self.problem.rules[0], self.by_rule[0], seen, papers[0])
+            return
         if len(self.by_rule) == 1 or len(profiles) == 1:
             yield from filter(None, (encode(seen, papers) for encode in self.by_rule[0]))
             return

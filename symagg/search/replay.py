@@ -2,24 +2,27 @@
 
 import hashlib
 import json
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from symagg.axioms import Situation
+from symagg.axioms.continuity import Continuity
 from symagg.axioms.sort_keys import SortKey
 from symagg.axioms.tolerant import Tolerant
 from symagg.display import json_of
 from symagg.errors import NoScore, Undecided
 from symagg.exact.evaluation import exact_scores
+from symagg.exact.germs import Approaching
+from symagg.files import slug as slug
 from symagg.fixture import Case, Fixture, scores_text
 from symagg.profile import Number, Profile, Scores
-from symagg.rational import TOLERANCE, exact_text
+from symagg.rational import TOLERANCE, exact_text, readable_text
 from symagg.rules import PythonRule, Rule
+from symagg.search.jumps import ROUGH_STEP, proved_jump, stepped
 from symagg.search.margins import Blurred
 from symagg.search.problem import Layout, Values
-from symagg.usercode.calling import converted
+from symagg.usercode.calling import converted, leaves_of
 from symagg.usercode.floats import float_scores
 from symagg.usercode.runs import NotFollowed
 
@@ -38,6 +41,7 @@ class Witness:
     cause: str = ""
     """For `undefined`."""
     case: int = 0
+    jump: Number | None = None
 
 
 class _Undefined(Exception):
@@ -95,9 +99,16 @@ class Replay:
         """None where the axiom is kept. Raises `Undecided` where that cannot be certified either way."""
         for predicate in self.problem.predicates:
             predicate.ran_on_floats = False
+        jump = None
         try:
+            if isinstance(self.problem.axiom, Continuity) and self.layout.setup.second and not only_undefined:
+                if not (near := self.near_the_limit()):
+                    return None
+                self.values, jump = near
             found = self.situation()
         except _Undefined as gap:
+            if any(isinstance(leaf, Approaching) for leaf in leaves_of(gap.profile)):
+                raise Undecided("the rule has no value near this profile") from None
             profiles, scores = [gap.profile], [gap.scores]
             return Witness(
                 "undefined", self.layout, self.values, profiles, scores, self.on_floats, gap.cause, gap.case
@@ -105,10 +116,16 @@ class Replay:
         violated = found and not only_undefined and self.problem.axiom.violation(found[0])
         self.on_floats |= any(predicate.ran_on_floats for predicate in self.problem.predicates)
         return (
-            Witness("violated", self.layout, self.values, *found[1:], self.on_floats)
+            Witness("violated", self.layout, self.values, *found[1:], self.on_floats, jump=jump)
             if found and violated
             else None
         )
+
+    def near_the_limit(self) -> tuple[Values, Number] | None:
+        if self.scorer != self.exactly_or_by_margin:
+            return stepped(self.layout, self.values, ROUGH_STEP), None
+        self.scorer = _only_exactly
+        return proved_jump(self.layout, self.values, self.scores_of)
 
     def meets_premise(self) -> bool:
         try:
@@ -116,6 +133,13 @@ class Replay:
             return bool(found and self.problem.axiom.premise(found[0]))
         except (_Undefined, Undecided):
             return False
+
+
+def _only_exactly(rule: Rule, profile: Profile) -> Scores:
+    try:
+        return exact_scores(rule, profile)
+    except NotFollowed:
+        raise Undecided("floats cannot show a limit") from None
 
 
 def replay(layout: Layout, values: Values, only_undefined: bool = False) -> Witness | None:
@@ -129,7 +153,7 @@ def replay(layout: Layout, values: Values, only_undefined: bool = False) -> Witn
 
 
 def warnings_for(witness: Witness) -> list[str]:
-    """Whether the user's own program, on floats, would show the same thing."""
+    """Whether the user's own program, on floats, would show the same."""
     if witness.on_floats:
         margin = f", with a margin above {TOLERANCE:g}" * (witness.verdict == "violated")
         return [f"the function cannot be followed exactly, so this was found on floats{margin}"]
@@ -147,9 +171,7 @@ def warnings_for(witness: Witness) -> list[str]:
         exact_rules = any(not isinstance(rule, PythonRule) for rule in witness.layout.problem.rules)
         again = Replay(witness.layout, witness.values if exact_rules else rounded, on_floats).witness()
         if again is None or again.verdict != witness.verdict:
-            return [
-                f"this shows over the reals, but vanishes on floats or within their tolerance of {TOLERANCE:g}"
-            ]
+    return [f"this vanishes on floats, or is within their tolerance of {TOLERANCE:g}"]
     return []
 
 
@@ -166,6 +188,8 @@ def fixture_of(witness: Witness) -> Fixture:
             setup, [converted(each, _unblurred) for each in witness.profiles], scores
         )
         papers, note = problem.axiom.papers_concerned(situation), problem.axiom.explain(situation)
+        if witness.jump is not None:
+            note += f" It moves by at least {readable_text(witness.jump)} however short the step that way."
         if problem.scope.score_scale:
             note += f" Scores are mapped from {problem.scope.score_scale} to {problem.scope.scale} here."
     cases = [_case(witness, rule, profile, each) for profile, each in zip(profiles, scores, strict=True)]
@@ -182,15 +206,10 @@ def fixture_of(witness: Witness) -> Fixture:
         papers=papers,
         reviewers=setup.reviewers if witness.verdict == "violated" else (),
         other_rule=problem.rules[1].name if compares else None,
+        jump=None if witness.jump is None else exact_text(witness.jump),
         note=note,
         cases=tuple(cases),
     )
-
-
-def slug(name: str) -> str:
-    """A name that is safe in a file name, without any folders."""
-    last = re.split(r"[/\\]", name)[-1] if ".py:" in name else name
-    return re.sub(r"[^a-z0-9.]+", "-", last.lower().replace(".py:", ":")).strip("-.")[:60] or "function"
 
 
 def _unblurred(number: Number) -> Number:

@@ -1,29 +1,39 @@
 """One verdict that was asked for, from the caller's process to a worker and back."""
 
+import hashlib
+import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from symagg.axioms import Axiom, built_in_axiom
-from symagg.axioms.changes import Abstention
+from symagg.axioms.changes import Abstention, Agreement
 from symagg.axioms.names import names_built_in_axiom
+from symagg.display import json_of
 from symagg.errors import NoScore, UsageError
 from symagg.exact.evaluation import exact_scores
+from symagg.files import slug
 from symagg.profile import Profile, Review
 from symagg.rules import LpqFamily, PythonRule, Rule
-from symagg.scope import Scope, ScopeFlags
+from symagg.scope import Scope, ScopeFlags, Size
 from symagg.search import workers
+from symagg.search.engine_rules import EngineCall, engine_rule
 from symagg.search.predicates import Predicate, UsersAxiom
 from symagg.search.problem import Problem, sort_key_refusal
 from symagg.search.results import Result
-from symagg.search.verdicts import Search
+from symagg.search.second_opinion import SecondOpinion
+from symagg.search.verdicts import Search, Share
+from symagg.usercode.fingerprints import fingerprint
 from symagg.usercode.floats import float_scores
 from symagg.usercode.loading import Named, load_rule, name_of
 from symagg.usercode.runs import NotFollowed
 
 GRACE = 0.25
 """The search stops this long before the timeout, so that it can answer for itself."""
+
+NO_SECOND_OPINION = SecondOpinion()
 
 
 @dataclass(frozen=True)
@@ -37,10 +47,20 @@ class Request:
     assumption: Named | None = None
     owner: str | None = None
     """Set where it loads users' code. See `workers.run`."""
+    engine: str | None = None
+    second_opinion: SecondOpinion = NO_SECOND_OPINION
+    shares: tuple[Share, ...] = ()
+    in_sweep: bool = False
+    fingerprint: str | None = None
 
     def problem(self, deadline: float) -> Problem:
         """This runs the users' files."""
-        rules = tuple(map(load_rule, self.rules))
+        rules: tuple[Rule, ...]
+        if self.engine is None:
+            rules = tuple(map(load_rule, self.rules))
+        else:
+            with_confidence = self.flags.confidence_scale is not None
+            rules = (engine_rule(self.engine, name_of(self.rules[0]), self.timeout + 1, with_confidence),)
         axiom = self.axiom
         if isinstance(axiom, str) and names_built_in_axiom(axiom):
             axiom = built_in_axiom(axiom)
@@ -57,6 +77,23 @@ class Request:
         )
         _check_fit(rules, axiom, scope)
         return Problem(rules, axiom, scope, assumption or None)
+
+    def fingerprint_of(self, problem: Problem) -> str | None:
+        """None where a change to the users' code might go unnoticed."""
+        if (
+            not self.in_sweep
+            or self.engine
+            or (isinstance(self.axiom, Axiom) and type(self.axiom) is not Agreement)
+        ):
+            return None
+        functions = [rule.function for rule in problem.rules if isinstance(rule, PythonRule)]
+        code = [
+            fingerprint(function)
+            for function in (*functions, *(each.function for each in problem.predicates))
+        ]
+        names = [each.name for each in (*problem.rules, problem.axiom)]
+        question = [names, json_of(problem.scope), self.second_opinion.cross_check, code]
+        return None if None in code else hashlib.sha256(json.dumps(question).encode()).hexdigest()
 
     def unanswered(self, reason: str) -> Result:
         rule, *others = map(name_of, self.rules)
@@ -92,7 +129,7 @@ def _check_fit(rules: tuple[Rule, ...], axiom: Axiom, scope: Scope) -> None:
 def returns_sort_key(problem: Problem) -> bool:
     """Whether a user's rule returns a tuple, as seen on one profile."""
     rule, scope = problem.rules[0], problem.scope
-    if not isinstance(rule, PythonRule) or rule.built_in:
+    if not isinstance(rule, PythonRule) or rule.built_in or isinstance(rule.function, EngineCall):
         return False
     marks, levels = scope.marks.ends, scope.confidence_scale
     confidence = levels and (Fraction(1, 2) if levels.open else levels.ends[1])
@@ -116,6 +153,10 @@ def returns_sort_key(problem: Problem) -> bool:
 def usable(requests: list[Request], by_default: bool) -> list[Request]:
     """The requests for one rule, checked before any search. A default axiom that cannot apply is dropped."""
     problems = [request.problem(time.monotonic() + request.timeout) for request in requests]
+    requests = [
+        replace(each, fingerprint=each.fingerprint_of(problem))
+        for each, problem in zip(requests, problems, strict=True)
+    ]
     unfit = [each.axiom for each in problems if not each.axiom.needs_only_order and returns_sort_key(each)]
     if unfit and not by_default:
         raise UsageError(sort_key_refusal(problems[0].rules[0].name, unfit[0].name))
@@ -124,30 +165,64 @@ def usable(requests: list[Request], by_default: bool) -> list[Request]:
     ]
 
 
-def search(request: Request, ends_at: float) -> Result:
-    """The job of a worker. `ends_at` is by the wall clock, which both processes share."""
+@contextmanager
+def _searching(request: Request, ends_at: float) -> Iterator[Search]:
+    """`ends_at` is by the wall clock, which a worker shares with its parent."""
     deadline = time.monotonic() + ends_at - time.time() - min(GRACE, request.timeout / 10)
-    return Search(request.problem(deadline), deadline, workers.emit).run()
+    problem = request.problem(deadline)
+    function = getattr(problem.rules[0], "function", None)
+    with function.process if isinstance(function, EngineCall) else nullcontext():
+        yield Search(problem, deadline, workers.emit, request.shares)
+
+
+def search(request: Request, ends_at: float) -> Result:
+    """The job of a worker."""
+    with _searching(request, ends_at) as searching:
+        # Taken here, as the user's file may have changed since the sweep began.
+        as_loaded = request.fingerprint_of(searching.problem)
+        result = searching.run()
+    # What cannot be followed may read a file or the clock, which no fingerprint covers.
+    return replace(result, fingerprint=None if searching.examiner.refusal else as_loaded)
 
 
 def decide(request: Request, progress: Callable[[str], None] | None = None) -> Result:
     """The verdict, within the timeout whatever the solver or the user's function does."""
-    standing = [request.unanswered("the timeout ran out before any size was settled")]
+    standing = request.unanswered("the timeout ran out before any size was settled")
 
     def listen(event: Result | str) -> None:
+        nonlocal standing
         if isinstance(event, Result):
-            standing[0] = event
+            standing = event
         elif progress:
             progress(event)
 
+    def in_worker() -> Result:
+        ends_at, timeout = time.time() + request.timeout, request.timeout
+        try:
+            return workers.run(
+                search, request, ends_at, timeout=timeout, on_event=listen, owner=request.owner
+            )
+        except workers.WorkerStopped as stop:
+            return (
+                standing if stop.timed_out or standing.counterexample else replace(standing, reason=str(stop))
+            )
+
+    label = f"{slug(standing.rule)}-{slug(standing.axiom)}"
+    result = request.second_opinion.on_verdict(in_worker, label, request.timeout)
+    if result.cross_check and result.cross_check.contradicted:
+        scope = replace(result.scope, any_number_of_papers=False)
+        return replace(result, scope=scope, settled=(), minimal=False, counterexample=None, size=None)
+    return result
+
+
+def _share(request: Request, size: Size, ends_at: float) -> Share | None:
+    with _searching(request, ends_at) as searching:
+        return searching.prove_only(size)
+
+
+def prove_size(request: Request, size: Size) -> Share | None:
     try:
         ends_at = time.time() + request.timeout
-        return workers.run(
-            search, request, ends_at, timeout=request.timeout, on_event=listen, owner=request.owner
-        )
-    except workers.WorkerStopped as stop:
-        return (
-            standing[0]
-            if stop.timed_out or standing[0].counterexample
-            else replace(standing[0], reason=str(stop))
-        )
+        return workers.run(_share, request, size, ends_at, timeout=request.timeout, owner=request.owner)
+    except workers.WorkerStopped:
+        return None

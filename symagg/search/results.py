@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from symagg.display import NOT_IN_JSON, Block, Heading, Report, Table
+from symagg.display import NOT_IN_JSON, ONLY_WHEN_SET, Block, Heading, Report, Table
 from symagg.fixture import Fixture
 from symagg.scope import Scope, Size
+from symagg.search.second_opinion import CrossCheck
 
 Verdict = Literal["holds", "violated", "undefined", "vacuous", "unknown"]
 
@@ -31,6 +32,9 @@ class Result(Report):
     lemmas: tuple[str, ...] = ()
     """The claims in `proofs/` that those proofs rest on."""
     other_rule: str | None = None
+    cross_check: CrossCheck | None = field(default=None, metadata=ONLY_WHEN_SET)
+    fingerprint: str | None = field(default=None, metadata=NOT_IN_JSON, repr=False, compare=False)
+    """In a sweep: what identifies the question as it was answered."""
 
     @property
     def exit_code(self) -> int:
@@ -58,6 +62,8 @@ class Result(Report):
             blocks += [f"Not settled: {self.reason}.", f"Scope: {self.scope}. {self._settled()}"]
         if self.counterexample:
             blocks.append(f"Scope: {self.scope}.")
+        if self.cross_check and not self.cross_check.contradicted:
+            blocks.append(f"{self.cross_check}.")
         return [*blocks, *(f"Warning: {warning}." for warning in self.warnings)]
 
     def _settled(self) -> str:
@@ -115,6 +121,11 @@ class TruthTable(Results):
             f"Scope: {usual}.",
             *(f"Scope of {_cells(scopes[scope], len(axioms), len(rows))}: {scope}." for scope in others),
             *notes,
+            *(
+                [f"{CrossCheck.total(checks)}."]
+                if (checks := [r.cross_check for r in self.results if r.cross_check])
+                else []
+            ),
             *(f"Saved {path}" for path in self.saved),
         ]
 

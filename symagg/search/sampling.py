@@ -10,13 +10,12 @@ from itertools import count, islice
 from typing import Any
 
 from symagg.axioms.tolerant import Tolerant
-from symagg.domain import Domain
+from symagg.domain import Domain, grid_of
 from symagg.errors import InternalError, SymaggError, UsageError
 from symagg.profile import Profile, Scores
 from symagg.rules import Linear, Lpq, PythonRule, Rule
 from symagg.search.problem import Layout, Values
 from symagg.search.replay import Replay, Witness, replay
-from symagg.search.shrinking import grid_of
 from symagg.usercode.calling import converted
 from symagg.usercode.floats import float_scores
 
@@ -27,31 +26,48 @@ MOST_REJECTED = 40
 class Sampler:
     """Goes on, each time that it is asked, from where it stopped."""
 
-    def __init__(self, layouts: Sequence[Layout]) -> None:
-        self.layouts = layouts
+    def __init__(self, layouts: Sequence[Layout], only_undefined: bool = False) -> None:
+        self.layouts, self.only_undefined = layouts, only_undefined
         self.draw = random.Random(0)
         self.in_order = (
             (layout, values) for level in count() for layout in layouts for values in _at_level(layout, level)
         )
         self.rounds = 0
+        self.tried: set[tuple[Any, ...]] = set()
 
     def search(
         self, effort: int, deadline: float, telling: Iterable[Fraction] | None = None
     ) -> Witness | None:
         """With `telling` values, some function was not followed, and Hypothesis is used as well."""
         self.rounds += 1
-        for candidates in (self.in_order, self.at_random()):
-            evaluated = 0
-            for layout, values in islice(candidates, effort * MOST_REJECTED):
-                if time.monotonic() > deadline:
-                    return None
-                if values is None or not _is_relevant(layout, values):
-                    continue
-                if witness := _certified(layout, values):
+        found = self.first_in_order(effort, deadline) or self.first(
+            islice(self.at_random(), effort * 10), effort, deadline
+        )
+        if found or telling is None:
+            return found
+        return self.with_hypothesis(effort // 5, deadline, sorted(telling))
+
+    def first_in_order(self, effort: int, deadline: float) -> Witness | None:
+        return self.first(self.in_order, effort, deadline)
+
+    def first(
+        self, candidates: Iterator[tuple[Layout, Values | None]], effort: int, deadline: float
+    ) -> Witness | None:
+        evaluated = 0
+        for layout, values in islice(candidates, effort * MOST_REJECTED):
+            if time.monotonic() > deadline:
+                break
+            if values is not None and self.is_new(layout, values) and _is_relevant(layout, values):
+                if witness := _certified(layout, values, self.only_undefined):
                     return witness
                 if (evaluated := evaluated + 1) >= effort:
                     break
-        return None if telling is None else self.with_hypothesis(effort // 2, deadline, sorted(telling))
+        return None
+
+    def is_new(self, layout: Layout, values: Values) -> bool:
+        before = len(self.tried)
+        self.tried.add((id(layout), *(value.as_integer_ratio() for value in values.values())))
+        return len(self.tried) > before
 
     def at_random(self) -> Iterator[tuple[Layout, Values]]:
         while True:
@@ -92,7 +108,7 @@ class Sampler:
                 u.name: few[u.domain][data.draw(st.integers(0, len(few[u.domain]) - 1))]
                 for u in layout.unknowns
             }
-            if witness := _is_relevant(layout, values) and _certified(layout, values):
+            if witness := _is_relevant(layout, values) and _certified(layout, values, self.only_undefined):
                 found.append(witness)
             if found or time.monotonic() > deadline:
                 raise _Stop
@@ -172,13 +188,13 @@ def _roughly(rule: Rule, profile: Profile) -> Scores:
     return converted(dict(scores), Tolerant)  # type: ignore[no-any-return]
 
 
-def _certified(layout: Layout, values: Values) -> Witness | None:
+def _certified(layout: Layout, values: Values, only_undefined: bool) -> Witness | None:
     """Floats pick out the few candidates that are worth replaying."""
     try:
-        if Replay(layout, values, _roughly).witness() is None:
+        if Replay(layout, values, _roughly).witness(only_undefined) is None:
             return None
     except (UsageError, InternalError):
         raise
     except SymaggError:  # The engine gave up on this profile, or a comparison was too close.
         return None
-    return replay(layout, values)
+    return replay(layout, values, only_undefined)

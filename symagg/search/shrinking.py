@@ -9,33 +9,27 @@ import time
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
-from symagg.domain import Domain
+from symagg.domain import grid_of
 from symagg.logic import all_of, ascending
 from symagg.profile import Number
 from symagg.search.problem import Unknown, Values
 from symagg.search.queries import Question
 from symagg.search.replay import Witness, replay
+from symagg.search.sampling import Sampler
 from symagg.smt import terms
 from symagg.smt.solver import unobserved
 from symagg.smt.terms import Condition
 
 DENOMINATORS = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10)
 SECONDS_PER_QUERY = 1.0
-
-
-def grid_of(domain: Domain, denominator: int) -> Domain | None:
-    """The multiples of 1/denominator in a continuous domain."""
-    low, high = (end * denominator for end in domain.ends)
-    first = math.floor(low) + 1 if domain.open else math.ceil(low)
-    last = math.ceil(high) - 1 if domain.open else math.floor(high)
-    step = Fraction(1, denominator)
-    return Domain(first * step, last * step, step) if first <= last else None
+PROFILES_IN_ORDER = 600
+"""Without the solver, this many of the simplest profiles are tried in turn."""
 
 
 def shrunk(
     witness: Witness, question: Question | None, conditions: list[Condition], deadline: float
 ) -> Witness:
-    """With a question, `conditions` are met only by witnesses, and the solver does the shrinking."""
+    """With a question, the solver seeks the simplest values that meet `conditions`."""
     only_undefined = witness.verdict == "undefined"
     if question is not None:
         shrinker = _BySolver(question, conditions, witness.values, deadline)
@@ -46,7 +40,8 @@ def shrunk(
             witness = smaller
             if shrinker.complete:
                 return witness
-    return _by_replay(witness, deadline)
+    first = Sampler([witness.layout], only_undefined).first_in_order(PROFILES_IN_ORDER, deadline)
+    return first if first and first.verdict == witness.verdict else _by_replay(witness, deadline)
 
 
 class _BySolver:
@@ -182,6 +177,12 @@ def _complexity(value: Number) -> tuple[float, Number]:
 
 def _simpler(witness: Witness) -> Iterator[Values]:
     values, unknowns = witness.values, witness.layout.unknowns
+    marks = [each for each in unknowns if each.field != "confidence"]
+    if all(isinstance(values[each.name], Fraction) for each in marks):
+        factor = math.lcm(*(values[each.name].denominator for each in marks))
+        base = math.floor(marks[0].domain.ends[0])
+        if factor > 1:  # Many rules do not care about the unit.
+            yield {**values, **{each.name: base + (values[each.name] - base) * factor for each in marks}}
     for unknown in unknowns:
         value, low = values[unknown.name], unknown.domain.ends[0]
         options = {math.ceil(low) + Fraction(step) for step in range(4)} | {

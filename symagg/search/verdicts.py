@@ -2,8 +2,8 @@
 
 import math
 import time
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 from symagg.scope import Size
 from symagg.search.examination import Effort, Examiner, Finding, Outcome
@@ -25,14 +25,31 @@ Report = Callable[[Result | str], None]
 """Takes a line of progress, or the result that stands if the search is killed now."""
 
 
+@dataclass(frozen=True)
+class Share:
+    """Sizes that were proved, and what else a verdict needs to know of those proofs."""
+
+    proved: frozenset[Size]
+    lemmas: frozenset[str]
+    reached: frozenset[Branch]
+    missed: frozenset[Branch]
+    mismatch: str | None
+    """Where a term is not what the untouched function gives. Then the proofs are worth nothing."""
+    rounding: tuple[str, ...]
+
+
 class Search:
-    def __init__(self, problem: Problem, deadline: float, report: Report) -> None:
+    def __init__(
+        self, problem: Problem, deadline: float, report: Report, shares: Sequence[Share] = ()
+    ) -> None:
+        self.shares = shares
         self.problem, self.deadline, self.report = problem, deadline, report
         self.polish = max(6.0, SHARE_FOR_POLISH * (deadline - time.monotonic()))
         self.examiner = Examiner(problem, deadline)
         self.members = [Examiner(member, deadline) for member in problem.members()]
         self.sizes = problem.scope.sizes()
-        self.outcomes: dict[Size, Outcome] = {}
+        self.outcomes: dict[Size, Outcome] = {size: "proved" for share in shares for size in share.proved}
+        self.examiner.lemmas.update(*(share.lemmas for share in shares))
         self.found: Result | None = None
 
     def run(self) -> Result:
@@ -51,10 +68,40 @@ class Search:
         all_proved = all(self.outcomes.get(size) == "proved" for size in self.sizes)
         return self.without_witness() if all_proved else self.so_far()
 
+    def prove_only(self, size: Size) -> Share | None:
+        """For another job's verdict. A size that follows from fewer papers is left to that job."""
+        cores = self.cores_of(size)
+        if cores is None or size in cores:
+            efforts = (replace(effort, samples=0) for effort in EFFORTS)
+            if not any(self.examine(size, effort) == "proved" for effort in efforts):
+                return None
+        return self.share()
+
+    def share(self) -> Share:
+        comparisons = [each.compare_with_floats() for each in self.examiner.followed()]
+        encoders = filter(None, map(self.examiner.encodings.python, range(len(self.problem.rules))))
+        return Share(
+            frozenset(size for size, outcome in self.outcomes.items() if outcome == "proved"),
+            frozenset(self.examiner.lemmas),
+            frozenset(self.examiner.reached),
+            frozenset(branch for each in encoders for branch in each.followed.missed),
+            next((mismatch for mismatch, _ in comparisons if mismatch), None),
+            tuple(rounding for _, rounding in comparisons if rounding),
+        )
+
     def visit(self, size: Size, effort: Effort) -> None:
         if self.follows_from_few_papers(size, effort):
             self.outcomes[size] = "proved"
             return
+        cores = self.cores_of(size)
+        if (
+            cores
+            and size not in cores
+            and all(self.outcomes.get(core) in ("proved", "hopeless") for core in cores)
+        ):
+            effort = replace(effort, samples=0)  # More papers show nothing new.
+        elif self.found:
+            effort = replace(effort, samples=min(effort.samples, EFFORTS[0].samples))
         outcome = self.examine(size, effort)
         for member in self.members if outcome != "proved" else ():
             if isinstance(found := member.examine(size, effort), Finding):
@@ -82,7 +129,7 @@ class Search:
         cores = self.cores_of(size)
         if cores is None or size.papers <= max(core.papers for core in cores):
             return False
-        follows = self.all_proved(cores, effort)
+        follows = self.all_proved([core for core in cores if core.reviews < size.reviews], effort)
         if follows:
             self.examiner.lemmas.add("lemma/few-papers")
         return follows
@@ -159,13 +206,12 @@ class Search:
         cores = [self.cores_of(size) for size in self.sizes]
         needed = list(dict.fromkeys(core for each in cores for core in each or ()))
         for_all_papers = bool(met[-1]) and None not in cores and self.all_proved(needed, EFFORTS[0])
-        warnings = [*self.problem.axiom.remarks(self.problem.scope), *self.unreached_branches()]
-        for followed in self.examiner.followed():
-            mismatch, rounding = followed.compare_with_floats()
-            if mismatch:
-                reason = f"the function is not followed faithfully: {mismatch}"
-                return replace(result, reason=reason, settled=(), lemmas=())
-            warnings += [f"floats round differently: {rounding}"] if rounding else []
+        shares = [self.share(), *self.shares]
+        if mismatch := next((share.mismatch for share in shares if share.mismatch), None):
+            reason = f"the function is not followed faithfully: {mismatch}"
+            return replace(result, reason=reason, settled=(), lemmas=())
+        warnings = [*self.problem.axiom.remarks(self.problem.scope), *_unreached_branches(shares)]
+        warnings += [f"floats round differently: {text}" for share in shares for text in share.rounding][:1]
         return replace(
             result,
             verdict="holds" if met[-1] else "vacuous",
@@ -174,12 +220,12 @@ class Search:
             warnings=tuple(warnings),
         )
 
-    def unreached_branches(self) -> list[str]:
-        reached = self.examiner.reached
-        tested = {branch[:3] for branch in reached}
-        encoders = filter(None, map(self.examiner.encodings.python, range(len(self.problem.rules))))
-        missed = {branch for each in encoders for branch in each.followed.missed if branch[:3] in tested}
-        return [_never_reached(branch) for branch in sorted(missed - reached)]
+
+def _unreached_branches(shares: list[Share]) -> list[str]:
+    reached = {branch for share in shares for branch in share.reached}
+    tested = {branch[:3] for branch in reached}
+    missed = {branch for share in shares for branch in share.missed if branch[:3] in tested}
+    return [_never_reached(branch) for branch in sorted(missed - reached)]
 
 
 def _never_reached(branch: Branch) -> str:

@@ -15,11 +15,14 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
+from functools import partial
 from pathlib import Path
-from typing import IO, Any, NoReturn, TypeVar
+from typing import IO, Any, NamedTuple, NoReturn, TypeVar
 
 from symagg.errors import InternalError, SymaggError
+from symagg.smt.solver import Status, observing
 
 Outcome = TypeVar("Outcome")
 Listener = Callable[[Any], None]
@@ -27,6 +30,7 @@ Listener = Callable[[Any], None]
 _idle: list["_Worker"] = []
 _busy: set["_Worker"] = set()
 _pool_lock = threading.Lock()
+_recorded: ContextVar[dict[str, Status] | None] = ContextVar("recorded queries", default=None)
 _listeners: list[Listener] = []
 """Only a worker has any: the last one takes the events of the running job."""
 
@@ -58,6 +62,12 @@ def run(
             return function(*args)
         finally:
             _listeners.pop()
+    if (queries := _recorded.get()) is not None:
+        function, args, listener = (
+            _reporting_queries,
+            (function, *args),
+            partial(_note_query, queries, listener),
+        )
     job = pickle.dumps((function, args))
     worker = _borrow(owner)
     try:
@@ -67,7 +77,8 @@ def run(
         raise
     finally:
         _busy.discard(worker)
-    _idle.append(worker)
+    with _pool_lock:
+        _idle.append(worker)
     if failed:
         raise outcome
     return outcome  # type: ignore[no-any-return]
@@ -79,6 +90,36 @@ def emit(event: Any) -> None:
         _listeners[-1](event)
 
 
+@contextlib.contextmanager
+def recording() -> Iterator[dict[str, Status]]:
+    """Collects the SMT-LIB text, and the answer, of each query that the jobs in this block make."""
+    token = _recorded.set(queries := dict[str, Status]())
+    try:
+        yield queries
+    finally:
+        _recorded.reset(token)
+
+
+class _Query(NamedTuple):
+    text: str
+    status: Status
+
+
+def _reporting_queries(function: Callable[..., Any], *args: Any) -> Any:
+    outermost = _listeners[0]
+    with observing(
+        lambda script, status: outermost(_Query(f"(set-logic {script.logic})\n{script.text}", status))
+    ):
+        return function(*args)
+
+
+def _note_query(queries: dict[str, Status], listener: Listener, event: Any) -> None:
+    if not isinstance(event, _Query):
+        listener(event)
+    elif queries.get(event.text, "unknown") == "unknown":
+        queries[event.text] = event.status
+
+
 def _borrow(owner: str | None) -> "_Worker":
     with _pool_lock:
         for spent in [each for each in _idle if each.owner not in (None, owner) or not each.alive()]:
@@ -86,16 +127,24 @@ def _borrow(owner: str | None) -> "_Worker":
             spent.kill()
         _idle.sort(key=lambda each: each.owner == owner)
         worker = _idle.pop() if _idle else _Worker()
-        worker.owner = owner
+        worker.owner, worker.thread = owner, threading.current_thread().name
         _busy.add(worker)
         return worker
 
 
 @atexit.register
-def stop_all() -> None:
-    """Kill every worker of this process, busy or not."""
+def _stop_all() -> None:
     for worker in [*_idle, *_busy]:
         worker.kill()
+
+
+def stop_busy(thread_prefix: str) -> None:
+    """Kill the workers that threads of this name are waiting for, and wait for those threads."""
+    while threads := [each for each in threading.enumerate() if each.name.startswith(thread_prefix)]:
+        for worker in list(_busy):
+            if worker.thread.startswith(thread_prefix):
+                worker.kill()
+        threads[0].join(0.05)
 
 
 def _forget_parents_workers() -> None:
@@ -112,6 +161,7 @@ if hasattr(os, "register_at_fork"):
 class _Worker:
     def __init__(self) -> None:
         self.owner: str | None = None
+        self.thread = ""
         home = str(Path(__file__).parents[2])
         start = f"import sys; sys.path.append({home!r}); from {__name__} import _serve; _serve()"
         self.process = subprocess.Popen(

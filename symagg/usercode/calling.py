@@ -58,6 +58,12 @@ def converted(item: Any, convert: Convert) -> Any:
     return convert(item)
 
 
+def leaves_of(item: Any) -> list[Number]:
+    found: list[Number] = []
+    converted(item, found.append)
+    return found
+
+
 def score_from(returned: Any, rule: str, number_from: Convert) -> Number | None:
     """A number, a tuple of numbers as a sort key, or None. `number_from` raises TypeError for the rest."""
     if returned is None:

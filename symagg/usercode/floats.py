@@ -7,7 +7,7 @@ from decimal import Decimal
 from numbers import Real
 from typing import Any
 
-from symagg.errors import NoScore
+from symagg.errors import BrokenEngine, NoScore
 from symagg.profile import Number, Profile
 from symagg.rules import PythonRule
 from symagg.usercode.calling import call_by_name, converted, kind_of, panel_arguments, score_from, scores_from
@@ -20,6 +20,8 @@ def call_on_floats(function: Callable[..., Any], arguments: Mapping[str, Any]) -
     try:
         with warnings.catch_warnings(action="ignore"):
             return call_by_name(function, function, floats)
+    except BrokenEngine:
+        raise
     except (Exception, SystemExit) as error:
         filename = getattr(getattr(function, "__code__", None), "co_filename", None)
         raise NoScore(f"it raised {describe_error(error, filename)}") from None

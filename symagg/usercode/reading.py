@@ -89,6 +89,8 @@ class _Outside:
 
     def __init__(self, function: Callable[..., Any], depth: int = 0) -> None:
         self.depth = depth
+        code = getattr(function, "__code__", None)
+        self.entry = code and describe_line(code.co_filename, code.co_firstlineno)
         self.package = str(getattr(function, "__module__", "")).split(".")[0]
         self.admitted: dict[int, tuple[Any, Any]] = {}
         self.watched: list[tuple[Any, list[Any], str | None]] = []
@@ -97,7 +99,7 @@ class _Outside:
         if value is None or type(value) in (bool, int, str, range):
             return value
         if id(value) not in self.admitted:
-            first_use = users_line()
+            first_use = users_line() or self.entry
             result = self.convert(value, label) if recomputed is None else recomputed
             self.admitted[id(value)] = value, result
             self.watch(result, first_use)

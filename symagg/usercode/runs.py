@@ -10,7 +10,7 @@ from symagg.logic import Truth
 from symagg.profile import Number
 from symagg.usercode.loading import describe_line
 
-MOST_STEPS = 200_000
+MOST_STEPS = 100_000
 """Turns of a loop, and calls, in one run."""
 
 HOOKS = "_symagg_hooks"

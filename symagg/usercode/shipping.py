@@ -1,5 +1,7 @@
 """Sending a function to a worker: lambdas, closures and functions from notebooks too."""
 
+import io
+import marshal
 import pickle
 import sys
 import threading
@@ -46,7 +48,7 @@ def ship(function: Callable[..., Any], name: str) -> Shipped:
         for module in modules:
             cloudpickle.register_pickle_by_value(module)
         try:
-            return Shipped(name, cloudpickle.dumps(function), sources_in_memory())
+            return Shipped(name, _pickled(function), sources_in_memory())
         except Exception as error:
             raise UsageError(
                 f"cannot send {name} to a worker process: {error}; name it as FILE.py:NAME"
@@ -54,6 +56,19 @@ def ship(function: Callable[..., Any], name: str) -> Shipped:
         finally:
             for module in modules:
                 cloudpickle.unregister_pickle_by_value(module)
+
+
+def _pickled(function: Callable[..., Any]) -> bytes:
+    import cloudpickle
+
+    class KeepsFileNames(cloudpickle.Pickler):  # type: ignore[misc]
+        def reducer_override(self, item: Any) -> Any:
+            if isinstance(item, types.CodeType):  # cloudpickle drops the name, by which the source is found.
+                return marshal.loads, (marshal.dumps(item),)
+            return super().reducer_override(item)
+
+    KeepsFileNames(stream := io.BytesIO()).dump(function)
+    return stream.getvalue()
 
 
 def _is_own(name: str, module: object) -> bool:

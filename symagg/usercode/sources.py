@@ -72,17 +72,17 @@ def _compiles_to(code: types.CodeType, tree: ast.Module) -> bool:
                 compiled = compile(ast.Module(statements, []), "", "exec", flags, dont_inherit=True)
         except SyntaxError:
             continue
-        candidates = (each for each in _nested(compiled) if each.co_firstlineno == code.co_firstlineno)
+        candidates = (each for each in nested_code(compiled) if each.co_firstlineno == code.co_firstlineno)
         if _fingerprint(code) in map(_fingerprint, candidates):
             return True
     return False
 
 
-def _nested(code: types.CodeType) -> Iterator[types.CodeType]:
+def nested_code(code: types.CodeType) -> Iterator[types.CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, types.CodeType):
             yield constant
-            yield from _nested(constant)
+            yield from nested_code(constant)
 
 
 def _fingerprint(item: Any) -> Any:

@@ -2,16 +2,19 @@ from typing import Annotated, Any
 
 import typer
 
-from symagg.cli.options import with_search_flags
+from symagg.cli.options import RUN_FLAGS, with_search_flags
 from symagg.cli.output import JsonFlag, LatexFlag, Progress, finish
 
 
-@with_search_flags()
+@with_search_flags(also=RUN_FLAGS)
 def check(
     rule: Annotated[str, typer.Argument(help="Such as mean, lpq:2,2 or FILE.py:NAME.")],
     axioms: Annotated[
         list[str] | None,
         typer.Argument(help="By default consensus, efficiency, strategy-proofness and consistency."),
+    ] = None,
+    engine: Annotated[
+        str | None, typer.Option(metavar="COMMAND", help="Search a program that computes the rule.")
     ] = None,
     as_json: JsonFlag = False,
     as_latex: LatexFlag = False,
@@ -20,4 +23,6 @@ def check(
     """Prove or refute axioms for a rule."""
     from symagg.search import checking
 
-    finish(checking.check(rule, *axioms or (), progress=Progress(), **flags), as_json, as_latex)
+    finish(
+        checking.check(rule, *axioms or (), engine=engine, progress=Progress(), **flags), as_json, as_latex
+    )

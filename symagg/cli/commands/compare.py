@@ -2,11 +2,11 @@ from typing import Annotated, Any
 
 import typer
 
-from symagg.cli.options import with_search_flags
+from symagg.cli.options import RUN_FLAGS, with_search_flags
 from symagg.cli.output import JsonFlag, LatexFlag, Progress, finish
 
 
-@with_search_flags(without=("coalition",))
+@with_search_flags(without=("coalition",), also=RUN_FLAGS)
 def compare(
     rule: Annotated[str, typer.Argument(help="Such as median or FILE.py:NAME.")],
     other: Annotated[str, typer.Argument(help="The rule to compare it with.")],

@@ -2,11 +2,11 @@ from typing import Annotated, Any
 
 import typer
 
-from symagg.cli.options import with_search_flags
+from symagg.cli.options import RUN_FLAGS, with_search_flags
 from symagg.cli.output import JsonFlag, LatexFlag, Progress, finish
 
 
-@with_search_flags()
+@with_search_flags(also=RUN_FLAGS)
 def table(
     rules: Annotated[
         list[str] | None, typer.Argument(help="By default the per-paper rules and six L(p,q).")

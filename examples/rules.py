@@ -1,0 +1,25 @@
+"""Rules written as plain functions. Try `symagg check examples/rules.py:drop_the_lowest`."""
+
+import math
+import statistics
+
+
+def drop_the_lowest(scores):
+    kept = sorted(scores)[1:] if len(scores) > 1 else scores
+    return sum(kept) / len(kept)
+
+
+def upper_median(scores):
+    return sorted(scores)[len(scores) // 2]
+
+
+def veto(scores):
+    """The mean, unless someone gives less than 2."""
+    if min(scores) < 2:
+        return min(scores)
+    return statistics.mean(scores)
+
+
+def log_mean(scores):
+    """`math.log` cannot be followed, so this rule can be refuted but not proved."""
+    return math.exp(statistics.mean(math.log(1 + score) for score in scores)) - 1

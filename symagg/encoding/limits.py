@@ -1,0 +1,93 @@
+"""Encodings of a score and of its limit, for continuity.
+
+If a score jumps at a profile, it does so along a sequence on which each comparison in the rule keeps one
+outcome. The second profile stands for a member of that sequence, and supplies those outcomes
+(`lemma/limits`). So these encodings can prove, and their models are candidates.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import permutations
+from typing import Any
+
+from symagg.encoding.base import Encoder, Encoding
+from symagg.encoding.python_rules import PythonEncoder
+from symagg.logic import all_of, implies
+from symagg.profile import Profile
+from symagg.rules import Lpq, LpqFamily, Rule
+from symagg.smt import terms
+from symagg.smt.terms import Condition, Node, Term
+from symagg.smt.walking import nodes_of, rebuild, substitute
+from symagg.usercode.calling import leaves_of
+
+LEMMAS = ("lemma/limits",)
+
+
+def limit_encodings(
+    rule: Rule, encoders: list[Encoder], profiles: Sequence[Profile], paper: str
+) -> Iterator[Encoding]:
+    at_limit, nearby = profiles
+    if isinstance(encoders[-1], PythonEncoder):
+        yield _of_function(encoders[-1], at_limit, nearby, paper)
+    elif isinstance(rule, Lpq | LpqFamily):
+        yield from _of_lpq(rule, encoders, at_limit, nearby, paper)
+
+
+def _of_function(encoder: PythonEncoder, at_limit: Profile, nearby: Profile, paper: str) -> Encoding:
+    both = encoder([at_limit, nearby], [paper])
+    score = both.scores[0][paper]
+    pairs = zip(leaves_of(at_limit), leaves_of(nearby), strict=True)
+    moves = {old: new for old, new in pairs if isinstance(old, Term)}
+    nodes = nodes_of([score])
+    near = dict(zip(nodes, substitute(nodes, moves), strict=True))
+    limits: dict[Node, Any] = {}
+    closure: list[Condition] = []
+    for node in nodes:
+        args = [limits[arg] if isinstance(arg, Node) else arg for arg in node.args]
+        if near[node] is node or node.op == "variable":
+            limits[node] = node
+        elif node.op in ("<=", ">=", "=", "floor"):
+            limits[node] = near[node]
+            closure.append(_in_the_limit(node.op, near[node], args[0]))
+        elif node.op == "quotient":
+            limits[node] = terms.select(args[1] == 0, terms.fresh("any"), rebuild(node, args))
+        else:
+            limits[node] = rebuild(node, args)
+    scores = [{paper: score}, {paper: limits[score] if isinstance(score, Node) else score}]
+    return replace(both, scores=scores, constraints=all_of(closure), exact=False, lemmas=LEMMAS)
+
+
+def _in_the_limit(op: str, outcome: Any, value: Any) -> Condition:
+    """What an outcome that stays the same all along a sequence says of the value's limit."""
+    if op == "floor":
+        return all_of([outcome <= value, value <= outcome + 1])
+    if op == "=":
+        return implies(outcome, value == 0)
+    when_true, when_false = (value <= 0, value >= 0) if op == "<=" else (value >= 0, value <= 0)
+    return all_of([implies(outcome, when_true), implies(terms.negate(outcome), when_false)])
+
+
+def _of_lpq(
+    rule: Lpq | LpqFamily, encoders: list[Encoder], at_limit: Profile, nearby: Profile, paper: str
+) -> Iterator[Encoding]:
+    """The score vectors count only through their order. While that stays, scores move continuously."""
+    pairs = list(zip(at_limit.reviews, nearby.reviews, strict=True))
+    tie_break_can_jump = isinstance(rule, Lpq) and rule.p != rule.q and 1 in (rule.p, rule.q)
+    if tie_break_can_jump and any(old.overall is not new.overall for old, new in pairs):
+        return
+    if not at_limit.reviews[0].criteria:
+        score = terms.fresh("score")
+        yield Encoding([{paper: score}] * 2, exact=False, lemmas=LEMMAS)
+        return
+    closure = all_of(
+        implies(a_near <= b_near, a <= b)
+        for (one, one_near), (other, other_near) in permutations(pairs, 2)
+        for a, a_near, b, b_near in zip(
+            one.criteria, one_near.criteria, other.criteria, other_near.criteria, strict=True
+        )
+    )
+    in_nearby_order = at_limit.with_reviews(replace(old, criteria=new.criteria) for old, new in pairs)
+    for encode in encoders:
+        if encoding := encode([at_limit, in_nearby_order], [paper]):
+            constraints = all_of([encoding.constraints, closure])
+            yield replace(encoding, constraints=constraints, exact=False, lemmas=encoding.lemmas + LEMMAS)

@@ -1,0 +1,76 @@
+"""A folder of finished verdicts, from which an interrupted sweep goes on."""
+
+import json
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from symagg import __version__
+from symagg.domain import read_scale
+from symagg.errors import UsageError
+from symagg.files import write_whole
+from symagg.fixture import Fixture
+from symagg.scope import DEFAULT_CONFIDENCE, Scope, Size
+from symagg.search.results import Result
+from symagg.search.second_opinion import CrossCheck
+
+FORMAT = 1
+
+
+class Sweep:
+    """One file for each verdict, named by the fingerprint of its question, users' code included."""
+
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        self.folder = Path(folder)
+        if self.folder.is_file():
+            raise UsageError(f"--sweep needs a folder, but {folder} is a file")
+
+    def path(self, fingerprint: str) -> Path:
+        return self.folder / f"{fingerprint[:32]}.json"
+
+    def keep(self, result: Result) -> None:
+        """More time could improve an `unknown`, so it is not kept."""
+        if result.fingerprint and result.verdict != "unknown":
+            record = {"format": FORMAT, "symagg": __version__, "result": result.to_json()}
+            write_whole(self.path(result.fingerprint), json.dumps(record, indent=2) + "\n")
+
+    def recall(self, fingerprint: str | None) -> Result | None:
+        if fingerprint is None or not (path := self.path(fingerprint)).exists():
+            return None
+        return read_verdict(path)
+
+
+def read_verdict(path: Path) -> Result:
+    try:
+        record = json.loads(path.read_text(encoding="utf-8"))
+        if record["format"] != FORMAT:
+            raise ValueError(f"its `format` is {record['format']!r}, and this symagg reads {FORMAT}")
+        return _result(record["result"])
+    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
+        raise UsageError(
+            f"cannot read the saved verdict {path} ({error!r}); move it away to redo it"
+        ) from None
+
+
+def _result(fields: dict[str, Any]) -> Result:
+    if fields["verdict"] not in ("holds", "violated", "undefined", "vacuous"):
+        raise ValueError(f"its `verdict` is {fields['verdict']!r}")
+    return replace(
+        Result(**fields),
+        scope=_scope(fields["scope"]),
+        warnings=tuple(fields["warnings"]),
+        counterexample=fields["counterexample"] and Fixture.from_json(fields["counterexample"]),
+        size=fields["size"] and Size(**fields["size"]),
+        settled=tuple(Size(**size) for size in fields["settled"]),
+        lemmas=tuple(fields["lemmas"]),
+        cross_check=fields.get("cross_check") and CrossCheck(**fields["cross_check"]),
+    )
+
+
+def _scope(fields: dict[str, Any]) -> Scope:
+    converted: dict[str, Any] = {name: tuple(fields[name]) for name in ("reviewers", "papers", "criteria")}
+    for name in ("scale", "confidence_scale", "score_scale"):
+        text = fields[name]
+        converted[name] = DEFAULT_CONFIDENCE if text == str(DEFAULT_CONFIDENCE) else text and read_scale(text)
+    return Scope(**fields | converted)

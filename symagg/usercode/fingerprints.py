@@ -1,0 +1,71 @@
+"""A text that changes whenever a function, or anything that it refers to, does."""
+
+import functools
+import sys
+import types
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from symagg.usercode.sources import is_library_file, nested_code, source_of
+
+
+class _Unknown(Exception):
+    """Something whose changes would go unnoticed."""
+
+
+def fingerprint(function: Any) -> str | None:
+    """None where no such text can be given, as for a function that uses an object of the user's own."""
+    package = str(getattr(function, "__module__", "")).split(".")[0]
+    seen: dict[int, Any] = {}
+
+    def is_own(name: str, filename: str | None) -> bool:
+        return name.split(".")[0] == package or not is_library_file(filename or "<frozen >")
+
+    def described(item: Any) -> Any:
+        if item is None or type(item) in (bool, int, float, str, bytes, range, Fraction, Decimal):
+            return repr(item)
+        if type(item) in (list, tuple, dict, set, frozenset):
+            parts = [described(part) for part in (item.items() if isinstance(item, dict) else item)]
+            return type(item).__name__, sorted(map(repr, parts)) if isinstance(
+                item, set | frozenset
+            ) else parts
+        if type(item).__module__ == "numpy" and hasattr(item, "tolist"):
+            return str(item.dtype), described(item.tolist())
+        if id(item) in seen:
+            return list(seen).index(id(item))
+        seen[id(item)] = item
+        if isinstance(item, functools.partial):
+            return described((item.func, item.args, item.keywords))
+        if isinstance(item, types.ModuleType):
+            own = is_own(item.__name__, getattr(item, "__file__", None))
+            return item.__name__, own and described({k: v for k, v in vars(item).items() if k[:2] != "__"})
+        if isinstance(item, types.FunctionType) and is_own(str(item.__module__), item.__code__.co_filename):
+            return own_function(item)
+        home = sys.modules.get(str(getattr(item, "__module__", None) or type(item).__module__))
+        name = getattr(item, "__name__", None)
+        if home and name and callable(item) and not is_own(home.__name__, getattr(home, "__file__", None)):
+            return home.__name__, name
+        raise _Unknown
+
+    def own_function(item: types.FunctionType) -> Any:
+        code = item.__code__
+        everything = [code, *nested_code(code)]
+        names = sorted({name for each in everything for name in each.co_names})
+        used = {name: item.__globals__.get(name, sys.modules.get(name)) for name in names}
+        cells = [cell.cell_contents for cell in item.__closure__ or ()]
+        constants = [
+            [each for each in part.co_consts if not isinstance(each, types.CodeType)] for part in everything
+        ]
+        body = [
+            source_of(code.co_filename),
+            code.co_firstlineno,
+            [each.co_code for each in everything],
+            constants,
+        ]
+        return described([body, used, cells, item.__defaults__, item.__kwdefaults__])
+
+    try:
+        return repr(described(function))
+    except (_Unknown, ValueError, RecursionError):
+        return None

@@ -1,0 +1,69 @@
+import math
+import statistics
+from fractions import Fraction
+
+import pytest
+
+from symagg.exact.evaluation import exact_scores
+from symagg.profile import Review
+from symagg.usercode.loading import load_rule
+
+JUMPING = [
+    (lambda scores: statistics.mean(scores) + (scores[0] > 5), {}),
+    (lambda scores: statistics.mean(scores) - (scores[0] > 5), {}),
+    (lambda scores: round(statistics.mean(scores)), {}),
+    (lambda scores: 0 if scores[0] == 7.25 else scores[0], {}),
+    (lambda scores: 1 / scores[0] if scores[0] else 0, {}),
+    (lambda scores: max(scores) if statistics.pstdev(scores) > 2 else statistics.mean(scores), {}),
+    ("lpq:1,1", {"criteria": 1}),
+    ("lpq:2,2", {"criteria": 1}),
+    ("lpq:3,1.5", {"criteria": 1}),
+    ("linear:2,2", {"criteria": 1}),
+]
+
+
+def part_way(start, end, share):
+    def between(a, b):
+        return a + share * (b - a)
+
+    return start.with_reviews(
+        Review(
+            a.reviewer, a.paper, between(a.overall, b.overall), tuple(map(between, a.criteria, b.criteria))
+        )
+        for a, b in zip(start.reviews, end.reviews, strict=True)
+    )
+
+
+@pytest.mark.parametrize(("rule", "flags"), JUMPING)
+def test_the_jump_shows_at_every_step(rule, flags, verdict):
+    fixture = verdict(rule, "continuity", **flags).counterexample
+    at_limit, nearby = fixture.profiles()
+
+    def score(profile):
+        return float(exact_scores(load_rule(rule), profile)[fixture.papers[0]])
+
+    assert Fraction(fixture.jump) > 0
+    for share in (1, Fraction(2, 3), Fraction(1, 10), Fraction(1, 10**9)):
+        assert (
+            abs(score(part_way(at_limit, nearby, share)) - score(at_limit)) >= Fraction(fixture.jump) - 1e-12
+        )
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "median",
+        "weighted-mean",
+        "lpq:3,1.5",
+        lambda scores: scores[0] if scores[0] > 5 else 5,
+        lambda scores: math.sqrt(sum(score * score for score in scores)),
+        lambda scores: abs(scores[0] - round(scores[0])),
+        lambda scores: min(1, 1e9 * scores[0]),
+    ],
+)
+def test_continuous_rules_hold(rule, verdict):
+    assert verdict(rule, "continuity").verdict == "holds"
+
+
+def test_a_discrete_scale_is_vacuous(verdict):
+    assert verdict(lambda scores: round(scores[0]), "continuity", integers=True).verdict == "vacuous"
