@@ -171,7 +171,7 @@ def warnings_for(witness: Witness) -> list[str]:
         exact_rules = any(not isinstance(rule, PythonRule) for rule in witness.layout.problem.rules)
         again = Replay(witness.layout, witness.values if exact_rules else rounded, on_floats).witness()
         if again is None or again.verdict != witness.verdict:
-    return [f"this vanishes on floats, or is within their tolerance of {TOLERANCE:g}"]
+            return [f"this vanishes on floats, or is within their tolerance of {TOLERANCE:g}"]
     return []
 
 
