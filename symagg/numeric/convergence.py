@@ -18,6 +18,8 @@ class Precision:
     """How little the loss is smoothed in the end."""
     least_weight: float
     """Weights that would underflow are raised to this."""
+    pace: int = 1
+    """How many narrowings of the smoothing are taken at once."""
 
 
 FLOATS = Precision(float, rounding=1e-15, final_width=1e-12, least_weight=1e-280)

@@ -26,7 +26,8 @@ def coupled_fit(loss: Loss, order: Order, start: Floats, width: float) -> Floats
         descent = _Descent(loss, order, start, width)
         while width > precision.final_width:
             steps = descent.settle(slack=width / 100)
-            width = max(width / (1000 if steps <= 1 else 50 if steps <= 12 else 5), precision.final_width)
+            factor = 1000 if steps <= 1 else 50 if steps <= 12 * precision.pace else 5
+            width = max(width / factor**precision.pace, precision.final_width)
             descent.narrow(width)
         descent.settle(slack=0)
     heaviest = maxima(descent.group, descent.slopes.weight, descent.count)

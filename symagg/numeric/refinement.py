@@ -68,7 +68,9 @@ def fit_on_decimals(
             value=(_decimals(loss.value) - least) / span,
             p=_decimal(loss.p),
             q=_decimal(loss.q),
-            precision=Precision(_decimal, ten**-digits, ten**-width_digits, least_weight=0),
+            precision=Precision(
+                _decimal, ten**-digits, ten**-width_digits, least_weight=0, pace=1 + digits // 100
+            ),
         )
         return coupled_fit(precise, order, _decimals(start), _decimal(width)).astype(float)
 

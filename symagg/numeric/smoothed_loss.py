@@ -1,6 +1,7 @@
 """The L(p,q) loss to the power q, with each |residual| smoothed to sqrt(residual**2 + width**2)."""
 
 from dataclasses import dataclass
+from decimal import Decimal, getcontext
 from functools import cached_property
 
 import numpy as np
@@ -27,7 +28,7 @@ class Loss:
     def norms(self, sizes: Floats) -> Floats:
         """Each reviewer's p-norm of these positive sizes."""
         largest = maxima(self.reviewer, sizes, self.reviewers)
-        return largest * sums(self.reviewer, (sizes / largest[self.reviewer]) ** self.p) ** (1 / self.p)
+        return largest * _root(sums(self.reviewer, (sizes / largest[self.reviewer]) ** self.p), self.p)
 
     def at(self, fit: Floats) -> float:
         """The L(p,q) loss itself, not smoothed."""
@@ -36,6 +37,16 @@ class Loss:
         return (
             largest * float(((norms / largest) ** self.q).sum() ** (1 / self.q)) if largest > 1e-290 else 0.0
         )
+
+
+def _root(values: Floats, p: float) -> Floats:
+    """On long decimals a fractional power is far slower than Newton's method with whole ones."""
+    if values.dtype != object or p == 1 or p % 1:
+        return values ** (1 / p)
+    root = np.array([Decimal(float(value) ** (1 / float(p))) for value in values], dtype=object)
+    for _ in range((getcontext().prec // 12).bit_length()):
+        root = ((p - 1) * root + values / root ** (p - 1)) / p
+    return root
 
 
 class Slopes:
