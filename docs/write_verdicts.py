@@ -8,8 +8,10 @@ from pathlib import Path
 import symagg
 from symagg.claims.catalogue import claim_named
 from symagg.claims.results import ClaimResult
+from symagg.claims.witnesses import fixtures_of
 from symagg.display import Table
 from symagg.files import write_whole
+from symagg.fixture import Fixture
 
 PAGE = Path(__file__).with_name("verdicts.md")
 
@@ -72,6 +74,16 @@ def verdict_cell(result: ClaimResult) -> str:
     return result.verdict if result.verdict == "proved" else f"[**{result.verdict}**](#{anchor})"
 
 
+def profiles(fixture: Fixture) -> Iterator[str]:
+    title, *blocks = fixture.blocks()
+    yield f"`{fixture.rule}`. {title}"
+    for block in blocks:
+        if isinstance(block, Table):
+            yield table(block.header, [list(map(escaped, row)) for row in block.rows])
+        else:
+            yield escaped(str(block))
+
+
 def details(result: ClaimResult) -> Iterator[str]:
     yield f"### {result.id}"
     yield f"**Claim.** {escaped(result.statement)}"
@@ -79,11 +91,8 @@ def details(result: ClaimResult) -> Iterator[str]:
         yield f"**Reason.** {escaped(result.reason)}"
     if result.witness:
         yield f"**Witness.** {escaped(result.witness)}"
-    for block in result.counterexample.blocks() if result.counterexample else ():
-        if isinstance(block, Table):
-            yield table(block.header, [list(map(escaped, row)) for row in block.rows])
-        else:
-            yield escaped(str(block))
+    for fixture in fixtures_of(result):
+        yield from profiles(fixture)
     if result.corrected:
         yield f"**What remains true.** {escaped(result.corrected)}"
 

@@ -53,7 +53,7 @@ def few_papers(proof: Proof, *, rule: Scorer = any_per_paper_rule, axioms: Seque
 
 @claim(
     "lemma/few-papers-not-approximate",
-    "That fails for approximate strategy-proofness, since distances add up over papers to pass delta.",
+    "Two papers do not settle approximate strategy-proofness: distances add up over papers to pass delta.",
     scope="the mean, with 2 reviewers",
     verdict="proved",
 )

@@ -49,7 +49,7 @@ def impossibility(
 
 @claim(
     "prop-3.3/printed-inequality",
-    "In that proof reviewer 2 gains as well: |y_2a - s_a| > |y_2a - s'_a|.",
+    "In the proof of Proposition 3.3, reviewer 2 gains as well: |y_2a - s_a| > |y_2a - s'_a|.",
     scope="exact",
     verdict="refuted",
     corrected="The inequality is reversed. Reviewer 1's gain is enough, so the proposition stands.",
@@ -71,5 +71,6 @@ def printed_inequality(proof: Proof, *, sign: int = 1) -> None:
         abs(each.recommendations("a")[1] - scores_of("mean", each)["a"]) for each in found.profiles()
     )
     proof.refuted(
-        f"Under the mean u = {u}, and her distance grows from {shown(before)} to {shown(after)}.", found
+        f"Under the mean u = {u}, and reviewer 2's distance grows from {shown(before)} to {shown(after)}.",
+        found,
     )

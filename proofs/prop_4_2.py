@@ -48,7 +48,7 @@ def consensus_with_scores(proof: Proof, *, everyone_reviews: bool = True) -> Non
 
 @claim(
     "prop-4.2/partial-reviewing",
-    "The same holds when reviewers skip papers, which footnote 1 says that the framework can model.",
+    "Proposition 4.2 also holds when reviewers skip papers, which footnote 1 says can be modelled.",
     scope="exact, at (2,2)",
     verdict="refuted",
     corrected="Proposition 4.2 holds as stated, where every reviewer reviews every paper. "

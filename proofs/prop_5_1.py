@@ -47,7 +47,7 @@ def one_score_raised(ratio: Number) -> Profile:
 
 @claim(
     "prop-5.1",
-    "If no criterion is ignored, the linear method satisfies Consistency with score vectors for all p, q > 1.",
+    "With no ignored criterion, the linear method has Consistency with score vectors for all p, q > 1.",
     scope="exact at (2,2); certified at (3,1.5)",
     verdict="refuted",
     corrected="For p = q > 1, domination that is strict in a criterion of positive weight gives s_a > s_b "

@@ -9,7 +9,7 @@ from .lemma_envelope import below
 
 @claim(
     "sec-2.1/zero-loss",
-    "The fit leaves recommendations unchanged that are monotone across reviewers.",
+    "Where the reviews are monotone across reviewers, the fit leaves them unchanged.",
     scope="every p, q; all sizes",
     verdict="proved",
 )

@@ -33,7 +33,7 @@ def consistency_fails(proof: Proof, *, rules: Sequence[str] = SEVEN_REGIMES) -> 
 
 @claim(
     "thm-4.4/strict",
-    "That stays so when the reviewers are strictly monotone and every domination is strict.",
+    "Theorem 4.4 still holds when the reviewers are strictly monotone and every domination is strict.",
     scope=IN_SEVEN_REGIMES,
     verdict="proved",
 )

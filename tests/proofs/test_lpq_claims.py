@@ -7,12 +7,13 @@ import pytest
 from symagg.claims import attempt
 from symagg.claims.profiles import reviews
 from symagg.claims.witnesses import fixtures_of, scores_of
+from symagg.fixtures.loading import fixture_from
 from symagg.numeric.evaluation import numeric_scores
 from symagg.rules import built_in_rule
 
 WRONG_VARIANTS = [
     ("thm-2.1/left-median", {"shift": 1}),
-    ("thm-2.1/l11-axioms", {"rule": "lpq:2,2"}),
+    pytest.param("thm-2.1/l11-axioms", {"rule": "lpq:2,2"}, marks=pytest.mark.slow),
     ("thm-2.1/efficiency-fails", {"rules": ["lpq:1,1"]}),
     ("thm-2.1/strategy-proofness-fails", {"strictly_increasing": False}),
     ("prop-3.1", {"shared": False}),
@@ -67,6 +68,7 @@ def test_each_regime_has_a_fixture_that_the_numeric_engine_confirms(id):
     assert len({each.rule for each in fixtures}) == 7
     for fixture in fixtures:
         assert fixture.claim == id
+        assert fixture_from(fixture.to_json()) == fixture
         for case, profile in zip(fixture.cases, fixture.profiles(), strict=True):
             expected = {paper: float(Fraction(text)) for paper, text in case.expected.items()}
             assert numeric_scores(built_in_rule(fixture.rule), profile) == pytest.approx(expected, abs=1e-6)
