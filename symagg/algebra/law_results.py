@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from symagg.display import ONLY_WHEN_SET, Block, Report, Table
 from symagg.opinion import Opinion
+from symagg.search.second_opinion import CrossCheck
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class Law(Report):
     reason: str | None = field(default=None, metadata=ONLY_WHEN_SET)
     """Why the verdict is `unknown`."""
     warnings: tuple[str, ...] = ()
+    cross_check: CrossCheck | None = field(default=None, metadata=ONLY_WHEN_SET)
 
     def blocks(self) -> list[Block]:
         details = [self.note, self.reason and f"Not settled: {self.reason}.", *self.warnings]
@@ -38,8 +40,10 @@ class Laws(Report):
 
     def blocks(self) -> list[Block]:
         rows = [[law.law, law.verdict, str(law.element or "")] for law in self.laws]
+        checks = [law.cross_check for law in self.laws if law.cross_check]
         return [
             f"{self.operator}, on {self.carrier}. {self.degenerate_cases or ''}".strip(),
             Table(["law", "verdict", "element"], rows),
             *(block for law in self.laws if law.note or law.reason for block in law.blocks()),
+            *([f"{CrossCheck.total(checks)}."] if checks else []),
         ]

@@ -1,7 +1,8 @@
 """`laws`: whether an operator makes a class of opinions a commutative monoid with a zero."""
 
-import math
+import os
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from symagg.algebra.carriers import Carrier, carrier_named
@@ -10,6 +11,7 @@ from symagg.algebra.law_results import Law, Laws
 from symagg.errors import UsageError, unknown_name
 from symagg.rules import names_users_code
 from symagg.search import workers
+from symagg.search.second_opinion import SecondOpinion
 from symagg.usercode.loading import Named, name_of
 from symagg.usercode.shipping import ship
 
@@ -23,28 +25,34 @@ def laws(
     *,
     on: str = "general",
     timeout: float = 60,
+    smtlib: str | os.PathLike[str] | None = None,
+    cross_check: bool = False,
     progress: Callable[[str], None] | None = None,
 ) -> Laws:
     """Prove or refute each law over all real opinions of the class `on`. Each gets `timeout` seconds.
 
     `operator` is a built-in name, `FILE.py:NAME`, or a function `f(x, y)` on two triples (b, d, i).
     """
-    if not 0 < timeout < math.inf:
-        raise UsageError(f"timeout must be a positive number of seconds, not {timeout!r}")
+    timeout, opinion = workers.read_timeout(timeout), SecondOpinion.of(smtlib, cross_check)
     carrier_named(on)
     named = _named(operator)
     built_in = BUILT_IN.get(named) if isinstance(named, str) else None
+    owner = None if built_in else workers.new_owner()
+
+    def in_worker(law: str, is_closed: bool) -> Law:
+        try:
+            return workers.run(
+                _settle, named, on, law, is_closed, timeout, timeout=timeout + GRACE, owner=owner
+            )
+        except workers.WorkerStopped as stop:
+            return Law(law, "unknown", reason=str(stop))
+
     results: list[Law] = []
     for law in LAWS:
         if progress:
             progress(f"{name_of(named)}: {law}")
         is_closed = bool(results) and results[0].verdict == "holds"
-        job = (named, on, law, is_closed, timeout)
-        try:
-            owner = None if built_in else name_of(named)
-            results.append(workers.run(_settle, *job, timeout=timeout + GRACE, owner=owner))
-        except workers.WorkerStopped as stop:
-            results.append(Law(law, "unknown", reason=str(stop)))
+        results.append(opinion.on_verdict(partial(in_worker, law, is_closed), law, timeout))
     return Laws(
         name_of(named),
         str(_carrier(named, on)),

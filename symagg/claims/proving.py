@@ -1,15 +1,20 @@
 """Running claims. A verdict is computed from the steps, and only then compared with the record."""
 
-import math
+import os
 import time
 from collections.abc import Callable
+from concurrent.futures import Executor
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from symagg.claims.catalogue import Claim, claim_named, claims_starting_with
 from symagg.claims.proof import Proof, StepNotPassed
 from symagg.claims.results import ClaimResult, Claims
-from symagg.errors import InternalError, Undecided, UsageError
+from symagg.errors import InternalError, Undecided
+from symagg.search import workers
+from symagg.search.executors import pool_for
+from symagg.search.second_opinion import SecondOpinion
 
 TIMEOUT = 120.0
 GRACE = 2.0
@@ -23,29 +28,42 @@ def prove(
     *prefixes: str,
     verbose: bool = False,
     timeout: float = TIMEOUT,
+    jobs: int = 1,
+    executor: Executor | None = None,
+    scheduler: str | None = None,
+    smtlib: str | os.PathLike[str] | None = None,
+    cross_check: bool = False,
     progress: Callable[[str], None] | None = None,
 ) -> Claims:
     """Run the claims whose ids start with one of the prefixes, or all. Each gets `timeout` seconds."""
-    if not 0 < timeout < math.inf:
-        raise UsageError(f"timeout must be a positive number of seconds, not {timeout!r}")
-    claims = claims_starting_with(prefixes)
-    results = []
-    for number, claim in enumerate(claims, 1):
-        if progress:
-            progress(f"{number}/{len(claims)} {claim.id}")
-        results.append(_in_worker(claim, timeout))
-    return Claims(tuple(results), verbose)
+    job = partial(
+        _in_worker, timeout=workers.read_timeout(timeout), opinion=SecondOpinion.of(smtlib, cross_check)
+    )
+    ids = [claim.id for claim in claims_starting_with(prefixes)]
+    results: dict[int, ClaimResult] = {}
+    with pool_for(jobs, executor, scheduler) as pool:
+        for index, result in pool.finishing(job, ids) if pool else enumerate(map(job, ids)):
+            results[index] = result
+            if progress:
+                progress(f"{len(results)}/{len(ids)} {result.id}")
+    return Claims(tuple(results[index] for index in range(len(ids))), verbose)
 
 
-def _in_worker(claim: Claim, timeout: float) -> ClaimResult:
-    from symagg.search import workers
+def _in_worker(id: str, *, timeout: float, opinion: SecondOpinion) -> ClaimResult:
+    def work() -> ClaimResult:
+        started = time.monotonic()
+        try:
+            return workers.run(_run_afresh if opinion else run_claim, id, timeout, timeout=timeout + GRACE)
+        except workers.WorkerStopped as stop:
+            return _result(claim_named(id), "unknown", started, reason=str(stop))
 
-    started = time.monotonic()
-    try:
-        result: ClaimResult = workers.run(run_claim, claim.id, timeout, timeout=timeout + GRACE)
-    except workers.WorkerStopped as stop:
-        return _result(claim, "unknown", started, reason=str(stop))
-    return result
+    return opinion.on_verdict(work, id, timeout)
+
+
+def _run_afresh(id: str, timeout: float) -> ClaimResult:
+    """The claims that it uses are proved again, so that every query behind it is seen."""
+    _proved.clear()
+    return run_claim(id, timeout)
 
 
 def attempt(id: str, /, **variant: Any) -> ClaimResult:

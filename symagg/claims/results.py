@@ -6,6 +6,7 @@ from typing import Literal
 
 from symagg.display import NOT_IN_JSON, ONLY_WHEN_SET, Block, Heading, Report, Table
 from symagg.fixture import Fixture
+from symagg.search.second_opinion import CrossCheck
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class ClaimResult(Report):
     witness: str | None = field(default=None, metadata=ONLY_WHEN_SET)
     counterexample: Fixture | None = field(default=None, metadata=ONLY_WHEN_SET)
     corrected: str | None = field(default=None, metadata=ONLY_WHEN_SET)
+    cross_check: CrossCheck | None = field(default=None, metadata=ONLY_WHEN_SET)
 
     @property
     def rejected(self) -> bool:
@@ -91,6 +93,8 @@ class Claims(Report):
         for each in self.claims:
             if self.verbose or each.verdict != "proved" or each.exit_code:
                 blocks += each.blocks(with_steps=self.verbose)
+        if checks := [each.cross_check for each in self.claims if each.cross_check]:
+            blocks.append(f"{CrossCheck.total(checks)}.")
         return [*blocks, self._summary()]
 
     def _summary(self) -> str:

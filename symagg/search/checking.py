@@ -1,6 +1,5 @@
 """The public functions `check`, `table` and `compare`."""
 
-import math
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
@@ -95,12 +94,6 @@ def sendable(named: Any) -> Named:
     return ship(named, name_of(named))
 
 
-def read_timeout(timeout: object) -> float:
-    if isinstance(timeout, bool) or not isinstance(timeout, int | float) or not 0 < timeout < math.inf:
-        raise UsageError(f"--timeout must be a number of seconds above 0, not {timeout!r}")
-    return float(timeout)
-
-
 def _refuse_unknown(options: Options, known: type) -> None:
     for name in options.keys() - known.__annotations__.keys():
         raise unknown_name("option", name, known.__annotations__)
@@ -115,7 +108,7 @@ def requests_for(
     given: dict[str, Any] = {**options, "assume": assume and name_of(assume)}
     flags = ScopeFlags(**{each.name: given[each.name] for each in fields(ScopeFlags) if each.name in given})
     flags.scope()
-    timeout = read_timeout(options.get("timeout", 60))
+    timeout = workers.read_timeout(options.get("timeout", 60))
     assumption = None if assume is None else sendable(assume)
     sent = [each if isinstance(each, Axiom) else sendable(each) for each in axioms or DEFAULT_AXIOMS]
     built_in = all(
@@ -125,7 +118,7 @@ def requests_for(
     for row in rows:
         rules = tuple(map(sendable, row))
         loads_code = assumption or not built_in or any(map(is_users_code, rules))
-        owner = os.urandom(8).hex() if loads_code else None
+        owner = workers.new_owner() if loads_code else None
         requests.append([Request(rules, each, flags, timeout, assumption, owner) for each in sent])
     return requests
 

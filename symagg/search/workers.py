@@ -6,6 +6,7 @@ started with `subprocess`: `multiprocessing` would rerun a script that has no `_
 
 import atexit
 import contextlib
+import math
 import os
 import pickle
 import queue
@@ -21,7 +22,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any, NamedTuple, NoReturn, TypeVar
 
-from symagg.errors import InternalError, SymaggError
+from symagg.errors import InternalError, SymaggError, UsageError
 from symagg.smt.solver import Status, observing
 
 Outcome = TypeVar("Outcome")
@@ -82,6 +83,16 @@ def run(
     if failed:
         raise outcome
     return outcome  # type: ignore[no-any-return]
+
+
+def read_timeout(timeout: object) -> float:
+    if isinstance(timeout, bool) or not isinstance(timeout, int | float) or not 0 < timeout < math.inf:
+        raise UsageError(f"--timeout must be a number of seconds above 0, not {timeout!r}")
+    return float(timeout)
+
+
+def new_owner() -> str:
+    return os.urandom(8).hex()
 
 
 def emit(event: Any) -> None:

@@ -1,10 +1,12 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from symagg.cli.output import JsonFlag, Progress, finish
+from symagg.cli.options import SOLVER_FLAGS, with_flags
+from symagg.cli.output import JsonFlag, LatexFlag, Progress, finish
 
 
+@with_flags(*SOLVER_FLAGS)
 def laws(
     operator: Annotated[
         str,
@@ -20,8 +22,12 @@ def laws(
     ] = "general",
     timeout: Annotated[float, typer.Option(help="Seconds for each law.")] = 60,
     as_json: JsonFlag = False,
+    as_latex: LatexFlag = False,
+    **flags: Any,
 ) -> None:
     """Prove or refute closure, commutativity, associativity, identity and zero for an operator."""
     from symagg.algebra import monoid_laws
 
-    finish(monoid_laws.laws(operator, on=on, timeout=timeout, progress=Progress()), as_json)
+    finish(
+        monoid_laws.laws(operator, on=on, timeout=timeout, progress=Progress(), **flags), as_json, as_latex
+    )

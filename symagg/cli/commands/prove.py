@@ -1,10 +1,12 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from symagg.cli.output import JsonFlag, Progress, finish
+from symagg.cli.options import POOL_FLAGS, SOLVER_FLAGS, with_flags
+from symagg.cli.output import JsonFlag, LatexFlag, Progress, finish
 
 
+@with_flags(*POOL_FLAGS, *SOLVER_FLAGS)
 def prove(
     prefixes: Annotated[
         list[str] | None,
@@ -13,8 +15,14 @@ def prove(
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show every step.")] = False,
     timeout: Annotated[float, typer.Option(help="Seconds for each claim.")] = 120,
     as_json: JsonFlag = False,
+    as_latex: LatexFlag = False,
+    **flags: Any,
 ) -> None:
     """Prove or refute the claims of the papers, and the lemmas that the search rests on."""
     from symagg.claims import proving
 
-    finish(proving.prove(*prefixes or [], verbose=verbose, timeout=timeout, progress=Progress()), as_json)
+    finish(
+        proving.prove(*prefixes or [], verbose=verbose, timeout=timeout, progress=Progress(), **flags),
+        as_json,
+        as_latex,
+    )
