@@ -14,6 +14,9 @@ from symagg.axioms.domination import Efficiency
 from symagg.claims import attempt
 from symagg.encoding.linear import linear_encoders
 from symagg.encoding.lpq import lpq_encoders
+from symagg.encoding.lpq.draft import Draft
+from symagg.encoding.lpq.loss import Loss
+from symagg.encoding.lpq.optimality import require_optimal
 from symagg.exact.linear import linear_scores
 from symagg.exact.lpq import lpq_scores
 from symagg.logic import negation
@@ -223,7 +226,7 @@ def written(text, low):
         (lpq(2, 1), -5, "-3 -2 / 1 1"),
         pytest.param(lpq(2, 1), -5, "0:-3 1:-2 / 0:1 1:1", marks=pytest.mark.slow),
         (lpq(2, 1), 0, "0:0 1:0 / 0:3 1:4"),
-        pytest.param(lpq(4, 2), 0, "0:0 1:0 / 0:3", marks=pytest.mark.slow),
+        (lpq(4, 2), 0, "0:3 / 0:0 1:9"),
         (lpq(3, 3), 0, "0 / 1 / 5"),
         (linear(2, 2), 0, "1:1 1:3 / 0:2"),
         (linear(1, 1), -5, "-1:1 -1:3 2:0"),
@@ -233,6 +236,20 @@ def written(text, low):
 def test_ties_and_powers_are_settled_exactly(rule, low, text):
     profile = written(text, low)
     assert assert_agrees(rule, [profile], profile.papers, [true_scores(rule, profile)], patience=20)
+
+
+@pytest.mark.parametrize(("p", "q"), [(2, 1), (2, 3), (2, 4)])
+def test_slopes_for_unequal_exponents_are_the_gradient(p, q):
+    """The gradient of |r|^q / q at r = (3, -4) is 5^(q - 2) r."""
+    draft, found = Draft(polynomial=True), []
+    row = [Fraction(3), Fraction(-4)]
+    require_optimal(draft, Loss.of(lpq(p, q)), [row], row, found.append, "fit")
+    right = connect(
+        "and", (slope == Fraction(5) ** (q - 2) * r for slope, r in zip(found[0], row, strict=True))
+    )
+    constraints = draft.encode([], dict).constraints
+    assert solve(constraints, right, timeout=60).status == "sat"
+    assert solve(constraints, negation(right), timeout=60).status == "unsat"
 
 
 @pytest.mark.parametrize(
