@@ -31,6 +31,11 @@ class Domain:
         return bool(self.listed) or self.step is not None
 
     @property
+    def holds_shares(self) -> bool:
+        """A confidence scale of all reals within 0..1 has no levels: its values are the expertise itself."""
+        return not self.is_discrete and self.ends[0] >= 0 and self.ends[1] <= 1
+
+    @property
     def count(self) -> int:
         """How many values a discrete domain has."""
         low, high = self.ends

@@ -4,7 +4,9 @@ Python's `and`, `or`, `if` and `sorted` need a yes or a no. These versions also 
 NumPy arrays, so one predicate serves as the query, the replay and the audit.
 """
 
+import operator
 from collections.abc import Iterable, Sequence
+from functools import reduce
 from typing import Any, TypeAlias
 
 Truth: TypeAlias = Any
@@ -12,21 +14,27 @@ Truth: TypeAlias = Any
 
 
 def all_of(conditions: Iterable[Truth]) -> Truth:
-    result: Truth = True
-    for condition in conditions:
-        if condition is False:
-            return False
-        result = condition if result is True else result & condition
-    return result
+    return _joined("and", conditions)
 
 
 def any_of(conditions: Iterable[Truth]) -> Truth:
-    result: Truth = False
+    return _joined("or", conditions)
+
+
+def _joined(op: str, conditions: Iterable[Truth]) -> Truth:
+    """Stops at the first bool that decides, as Python does."""
+    decisive = op == "or"
+    undecided = []
     for condition in conditions:
-        if condition is True:
-            return True
-        result = condition if result is False else result | condition
-    return result
+        if condition is decisive:
+            return decisive
+        if not isinstance(condition, bool):
+            undecided.append(condition)
+    if not undecided:
+        return not decisive
+    if hasattr(undecided[0], "join"):
+        return undecided[0].join(op, undecided)
+    return reduce(operator.or_ if decisive else operator.and_, undecided)
 
 
 def negation(condition: Truth) -> Truth:

@@ -51,6 +51,8 @@ class Axiom(ABC):
     """With this many papers, a per-paper rule shows any violation that it has (`lemma/few-papers`)."""
     is_symmetric = True
     """Whether it is blind to the names of papers and reviewers, and to who wrote a review left unchanged."""
+    keeps_panels = True
+    """False if it gives the rule an abstention or one more review, where no symmetry has been proved."""
 
     @abstractmethod
     def setups(self, assignment: Assignment, scope: Scope) -> Iterator[Setup]:

@@ -1,7 +1,8 @@
 """How scores answer a change to the profile: a raised, added, renamed, unrelated or empty review."""
 
 from collections.abc import Iterator
-from itertools import combinations, pairwise, permutations
+from itertools import chain, combinations, pairwise, permutations
+from string import ascii_lowercase
 
 from symagg.axioms.base import Axiom, Situation, by_how_much, shown
 from symagg.axioms.setups import Assignment, Setup, in_order, panel_of, papers_of, reviewers_of
@@ -45,6 +46,7 @@ class Monotonicity(Axiom):
 
 class Participation(Axiom):
     name = "participation"
+    keeps_panels = False
 
     def setups(self, assignment: Assignment, scope: Scope) -> Iterator[Setup]:
         reviewers = reviewers_of(assignment)
@@ -111,23 +113,38 @@ class Independence(Invariance):
         papers = papers_of(assignment)
         for paper in papers if len(papers) > 1 else ():
             others = tuple(seat for seat in assignment if seat[1] != paper)
-            for second in (assignment, *self.smaller(assignment, paper, scope)):
-                redrawn = tuple(seat for seat in others if seat in second)
-                yield Setup(assignment, (paper,), (), second, redrawn, ("overall", "criteria", "confidence"))
+            for rest in chain([others], self.other_seats(others, paper, scope)):
+                second = in_order((*panel_of(assignment, paper), *rest))
+                if (
+                    len(papers_of(second)) >= scope.papers[0]
+                    and len(reviewers_of(second)) >= scope.reviewers[0]
+                ):
+                    yield Setup(assignment, (paper,), (), second, rest, ("overall", "criteria", "confidence"))
 
-    def smaller(self, assignment: Assignment, paper: str, scope: Scope) -> Iterator[Assignment]:
-        """The assignments in the scope with another paper, or one of its reviews, left out."""
-        others = [each for each in papers_of(assignment) if each != paper]
-        dropped = [panel_of(assignment, each) for each in others]
-        dropped += [(seat,) for seat in assignment if scope.partial and seat[1] != paper]
-        for seats in dict.fromkeys(dropped):
-            rest = tuple(seat for seat in assignment if seat not in seats)
-            if len(papers_of(rest)) >= scope.papers[0] and len(reviewers_of(rest)) >= scope.reviewers[0]:
-                yield rest
+    def other_seats(self, others: Assignment, paper: str, scope: Scope) -> Iterator[Assignment]:
+        """Who else may review what in the second profile.
+
+        Leaving out one paper or one review at a time links any two profiles. But an assumption may exclude
+        the profiles on the way, and then every choice is needed.
+        """
+        parts = (
+            [(seat,) for seat in others]
+            if scope.partial
+            else [panel_of(others, p) for p in papers_of(others)]
+        )
+        if not scope.assume:
+            yield from (tuple(seat for seat in others if seat not in part) for part in parts)
+            return
+        if scope.partial:
+            papers = ascii_lowercase[: scope.papers[1]].replace(paper, "")
+            parts = [((str(number + 1), each),) for number in range(scope.reviewers[1]) for each in papers]
+        for count in range(len(others) + 1):
+            yield from (tuple(chain(*chosen)) for chosen in combinations(parts, count))
 
 
 class Abstention(Invariance):
     name = "abstention"
+    keeps_panels = False
     change = "Leaving out the abstentions should change nothing"
 
     def setups(self, assignment: Assignment, scope: Scope) -> Iterator[Setup]:

@@ -16,9 +16,7 @@ def dominates(upper: Vectors, lower: Vectors) -> Truth:
     """Whether the two can be matched one to one, each of `upper` at least its partner in every component."""
     if len(upper) != len(lower):
         return False
-    if len(upper[0]) == 1 and not isinstance(
-        upper[0][0], SortKey
-    ):  # On a line, matching in sorted order is best.
+    if len(upper[0]) == 1 and not isinstance(upper[0][0], SortKey):  # lemma/sorted-matching
         return at_most(ascending([value for (value,) in lower]), ascending([value for (value,) in upper]))
     # For each set of partners, as a bit mask: whether the vectors so far can be matched to just that set.
     matched: dict[int, Truth] = {0: True}
@@ -64,7 +62,7 @@ class Efficiency(TwoPaperAxiom):
         return dominates(*self.compared(s))
 
     def strictly(self, s: Situation) -> Truth:
-        """Given domination, some comparison is strict just when the other paper does not dominate back."""
+        """Given domination, strict means not dominated back (`lemma/strict-domination`)."""
         return negation(dominates(*self.compared(s)[::-1]))
 
     def conclusion(self, s: Situation) -> Truth:

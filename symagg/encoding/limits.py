@@ -12,7 +12,7 @@ from typing import Any
 
 from symagg.encoding.base import Encoder, Encoding
 from symagg.encoding.python_rules import PythonEncoder
-from symagg.logic import all_of, implies
+from symagg.logic import all_of, any_of, implies, negation
 from symagg.profile import Profile
 from symagg.rules import Lpq, LpqFamily, Rule
 from symagg.smt import terms
@@ -41,30 +41,35 @@ def _of_function(encoder: PythonEncoder, at_limit: Profile, nearby: Profile, pap
     nodes = nodes_of([score])
     near = dict(zip(nodes, substitute(nodes, moves), strict=True))
     limits: dict[Node, Any] = {}
+    wild: dict[Node, Condition] = {}  # Where a node may have no limit, as a denominator tends to 0.
     closure: list[Condition] = []
     for node in nodes:
         args = [limits[arg] if isinstance(arg, Node) else arg for arg in node.args]
+        inherited = [isinstance(arg, Node) and wild[arg] for arg in node.args]
         if near[node] is node or node.op == "variable":
-            limits[node] = node
+            limits[node], wild[node] = node, False
         elif node.op in ("<=", ">=", "=", "floor"):
-            limits[node] = near[node]
-            closure.append(_in_the_limit(node.op, near[node], args[0]))
-        elif node.op == "quotient":
-            limits[node] = terms.select(args[1] == 0, terms.fresh("any"), rebuild(node, args))
+            limits[node], wild[node] = near[node], node.op == "floor" and inherited[0]
+            closure.append(any_of([inherited[0], in_the_limit(node.op, near[node], args[0])]))
+        elif node.op == "select":
+            limits[node] = rebuild(node, args)
+            wild[node] = any_of([all_of([args[0], inherited[1]]), all_of([negation(args[0]), inherited[2]])])
         else:
             limits[node] = rebuild(node, args)
-    scores = [{paper: score}, {paper: limits[score] if isinstance(score, Node) else score}]
+            wild[node] = any_of([*inherited, node.op == "quotient" and args[1] == 0])
+    limit = terms.select(wild[score], terms.fresh("any"), limits[score]) if isinstance(score, Node) else score
+    scores = [{paper: score}, {paper: limit}]
     return replace(both, scores=scores, constraints=all_of(closure), exact=False, lemmas=LEMMAS)
 
 
-def _in_the_limit(op: str, outcome: Any, value: Any) -> Condition:
+def in_the_limit(op: str, outcome: Any, value: Any) -> Condition:
     """What an outcome that stays the same all along a sequence says of the value's limit."""
     if op == "floor":
         return all_of([outcome <= value, value <= outcome + 1])
     if op == "=":
         return implies(outcome, value == 0)
     when_true, when_false = (value <= 0, value >= 0) if op == "<=" else (value >= 0, value <= 0)
-    return all_of([implies(outcome, when_true), implies(terms.negate(outcome), when_false)])
+    return all_of([implies(outcome, when_true), implies(negation(outcome), when_false)])
 
 
 def _of_lpq(

@@ -110,7 +110,8 @@ class Examiner:
         if self.problem.assumption or not self.problem.axiom.is_symmetric:
             return Symmetry()
         papers = all(not isinstance(rule, PythonRule) or rule.per_paper for rule in self.problem.rules)
-        return Symmetry(papers and self.ignores_order(size), papers)
+        as_proved = self.problem.axiom.keeps_panels or not self.encodings.python()
+        return Symmetry(papers and as_proved and self.ignores_order(size), papers)
 
     def setups(self, size: Size, symmetry: Symmetry) -> Iterator[Setup]:
         axiom, scope = self.problem.axiom, self.problem.scope
@@ -126,11 +127,8 @@ class Examiner:
         in_order = symmetry.reviewers and self.is_per_paper(size.criteria) and not size.criteria
 
         def question(setup: Setup, goal: Goal) -> Question:
-            # What was proved of panels of this size says nothing of one with a review more or less.
-            keeps_panels = setup.second is None or set(setup.second) == set(setup.first)
-            return Question(
-                Layout(self.problem, setup, size.criteria), self.encodings, goal, in_order and keeps_panels
-            )
+            sorted_panels = in_order and self.problem.axiom.keeps_panels
+            return Question(Layout(self.problem, setup, size.criteria), self.encodings, goal, sorted_panels)
 
         if any(isinstance(rule, PythonRule) for rule in self.problem.rules):
             compares = isinstance(self.problem.axiom, Agreement)
@@ -149,7 +147,7 @@ class Examiner:
             if question is None:
                 progress.exhausted = True
                 break
-            outcome = self.settle(question, effort.seconds_per_query)
+            outcome = self.settle(question, effort.seconds_per_query * max(1, size.reviews / 12))
             if isinstance(outcome, Finding):
                 return outcome
             if outcome != "proved":

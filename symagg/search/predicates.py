@@ -15,7 +15,7 @@ from symagg.logic import Truth, any_of
 from symagg.rational import TOLERANCE
 from symagg.scope import Scope
 from symagg.smt.terms import Term
-from symagg.usercode.calling import converted, kind_of, leaves_of
+from symagg.usercode.calling import converted, is_truth_value, kind_of, leaves_of
 from symagg.usercode.floats import call_on_floats
 from symagg.usercode.loading import Named, attributes_read, load_function, name_of, parameters_of
 from symagg.usercode.reading import read_call
@@ -38,7 +38,7 @@ class Predicate:
         self.ran_on_floats = False
 
     def interpret(self, returned: Any, arguments: Mapping[str, Any], on_floats: bool) -> bool:
-        if returned is None or isinstance(returned, str):
+        if not is_truth_value(returned):
             what = "None" if returned is None else kind_of(returned)
             raise UsageError(f"the {self.role} {self.name} must return True or False, but it returned {what}")
         return bool(returned)

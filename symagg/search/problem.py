@@ -61,7 +61,7 @@ class Problem:
         """A built-in rule reads level k of K on a confidence scale as k / (K + 1)."""
         levels = self.scope.confidence_scale
         is_users = isinstance(rule, PythonRule) and not (rule.built_in or rule.stands_for_built_in)
-        if levels is None or levels.open or is_users:
+        if levels is None or is_users or levels.holds_shares:
             return profile
         return profile.with_reviews(
             replace(r, confidence=_share(r.confidence, levels)) for r in profile.reviews
@@ -195,9 +195,11 @@ class Layout:
         return all_of([possible, *(assumption.on({"profile": profile}) for profile in profiles)])
 
 
-def reviewers_are_monotone(profile: Profile) -> Truth:
+def reviewers_are_monotone(profile: Profile, around: Sequence[str] = ()) -> Truth:
+    """With `around`, only on the pairs that include one of those papers."""
     return all_of(
         implies(at_most(lower.criteria, upper.criteria), lower.overall <= upper.overall)
         for stack in profile.by_reviewer.values()
         for lower, upper in permutations(stack, 2)
+        if not around or lower.paper in around or upper.paper in around
     )

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from itertools import islice
 from typing import Literal
 
 from symagg.axioms import Situation
@@ -16,7 +17,7 @@ from symagg.encoding.python_rules import PythonEncoder
 from symagg.exact.algebraic import root_between
 from symagg.logic import all_of, any_of, at_most, negation
 from symagg.profile import Number, Profile
-from symagg.search.problem import Layout, Problem, Values
+from symagg.search.problem import Layout, Problem, Values, reviewers_are_monotone
 from symagg.smt import terms
 from symagg.smt.solver import Answer, IrrationalRoot, solve
 from symagg.smt.terms import Condition, Term
@@ -149,7 +150,19 @@ class Question:
     def _unbuilt(self) -> Iterator[Query]:
         return self._build()
 
+    def _around_its_papers(self) -> Iterator[Query]:
+        """With many papers, most of the formula is about reviewers' monotonicity elsewhere. Try without."""
+        layout, papers = self.layout, self.layout.setup.papers
+        is_large = layout.criteria and len(self.profiles[0].papers) > len(papers) + 2
+        if is_large and not layout.problem.predicates and not any(map(self.encodings.python, (0, 1))):
+            for encoding in islice(self.encodings.of(self.profiles, papers), 1):
+                valid = [reviewers_are_monotone(profile, papers) for profile in self.profiles]
+                violation = layout.problem.axiom.violation(self.situation(encoding))
+                yield Query([*valid, encoding.constraints, violation], True, False, encoding.lemmas)
+
     def _build(self) -> Iterator[Query]:
+        if self.goal == "violation" and not self.layout.setup.abstaining:
+            yield from self._around_its_papers()
         valid, assumed = self.validity
         for encoding in self.encodings.of(self.profiles, self.layout.setup.papers):
             undefined = any_of([encoding.undefined, *(piece.undefined for piece in self.recommendations)])

@@ -21,7 +21,7 @@ Value: TypeAlias = Any
 Condition: TypeAlias = Any
 """A `Formula` or a `bool`."""
 
-ZERO, ONE = Fraction(0), Fraction(1)
+ZERO, ONE, MINUS_ONE = Fraction(0), Fraction(1), Fraction(-1)
 
 
 class Node:
@@ -49,7 +49,9 @@ _shared: "weakref.WeakValueDictionary[tuple[Any, ...], Any]" = weakref.WeakValue
 
 
 def _node(kind: type[AnyNode], op: str, args: Sequence[Any] = (), data: Any = None) -> AnyNode:
-    key = (op, data, *[arg.serial if isinstance(arg, Node) else (arg,) for arg in args])
+    # Hashing a Fraction is slow, so the key holds its two parts.
+    plain = (data[0].as_integer_ratio(), *map(Fraction.as_integer_ratio, data[1])) if op == "sum" else data
+    key = (op, plain, *[arg.serial if isinstance(arg, Node) else arg.as_integer_ratio() for arg in args])
     node: AnyNode | None = _shared.get(key)
     if node is None:
         node = kind()
@@ -63,7 +65,7 @@ def _serial(node: Node) -> int:
 
 
 def _is_value(value: object) -> bool:
-    return isinstance(value, Term | Fraction | int)
+    return isinstance(value, (Term, int, Fraction))
 
 
 class Term(Node):
@@ -78,13 +80,13 @@ class Term(Node):
     __radd__ = __add__
 
     def __sub__(self, other: Value) -> Value:
-        return weighted_sum([(ONE, self), (-ONE, other)]) if _is_value(other) else NotImplemented
+        return weighted_sum([(ONE, self), (MINUS_ONE, other)]) if _is_value(other) else NotImplemented
 
     def __rsub__(self, other: Value) -> Value:
-        return weighted_sum([(-ONE, self), (ONE, other)]) if _is_value(other) else NotImplemented
+        return weighted_sum([(MINUS_ONE, self), (ONE, other)]) if _is_value(other) else NotImplemented
 
     def __neg__(self) -> Value:
-        return weighted_sum([(-ONE, self)])
+        return weighted_sum([(MINUS_ONE, self)])
 
     def __mul__(self, other: Value) -> Value:
         return product([self, other]) if _is_value(other) else NotImplemented
@@ -152,6 +154,10 @@ class Formula(Node):
     def __invert__(self) -> Condition:
         return negate(self)
 
+    @staticmethod
+    def join(op: str, conditions: Iterable[Condition]) -> Condition:
+        return connect(op, conditions)
+
     def select(self, then: Value, otherwise: Value) -> Value:
         return select(self, then, otherwise)
 
@@ -179,7 +185,7 @@ def apply(function: str, *arguments: Value) -> Term:
 
 
 def _exact(value: Value) -> Value:
-    if isinstance(value, Term | Fraction):
+    if type(value) is Fraction or isinstance(value, (Term, Fraction)):
         return value
     if isinstance(value, int):
         return Fraction(value)
@@ -193,11 +199,11 @@ def weighted_sum(parts: Iterable[tuple[Fraction, Value]]) -> Value:
     terms: dict[int, Term] = {}
     for weight, value in parts:
         if not isinstance(value, Term):
-            constant += weight * _exact(value)
+            constant += _exact(value) if weight is ONE else weight * _exact(value)
             continue
         if value.op == "sum":
             offset, inner = value.data
-            scaled = inner if weight == 1 else [weight * each for each in inner]
+            scaled = inner if weight is ONE else [weight * each for each in inner]
             constant += weight * offset if offset else ZERO
             pairs: Iterable[tuple[Term, Fraction]] = zip(value.args, scaled, strict=True)
         else:
@@ -290,7 +296,11 @@ def is_whole(value: Value) -> bool:
 
 def compare(op: str, left: Value, right: Value) -> Condition:
     """`left <= right` or `left = right`, kept as one term against 0. `<` is the negation of a `<=`."""
-    difference = weighted_sum([(ONE, left), (-ONE, right)])
+    if type(left) is type(right) is Term and left is not right and "sum" not in (left.op, right.op):
+        in_order = left.serial < right.serial  # The usual case, without the arithmetic.
+        unit = _node(Term, "sum", (left, right) if in_order else (right, left), (ZERO, (ONE, MINUS_ONE)))
+        return _node(Formula, op if in_order or op == "=" else ">=", [unit])
+    difference = weighted_sum([(ONE, left), (MINUS_ONE, right)])
     if not isinstance(difference, Term):
         return difference <= 0 if op == "<=" else difference == 0
     factor, unit = _factored(difference)
@@ -318,4 +328,4 @@ def connect(op: str, conditions: Iterable[Condition]) -> Condition:
         return next(iter(parts.values()), not decisive)
     if any(part.op == "not" and part.args[0].serial in parts for part in parts.values()):
         return decisive
-    return _node(Formula, op, sorted(parts.values(), key=_serial))
+    return _node(Formula, op, [parts[serial] for serial in sorted(parts)])

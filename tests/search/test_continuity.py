@@ -14,11 +14,13 @@ JUMPING = [
     (lambda scores: round(statistics.mean(scores)), {}),
     (lambda scores: 0 if scores[0] == 7.25 else scores[0], {}),
     (lambda scores: 1 / scores[0] if scores[0] else 0, {}),
+    (lambda scores: scores[0] * (1 / scores[0]) if scores[0] > 0 else 0, {}),
+    (lambda scores: scores[0] > 0 and 1 / scores[0] > 5, {"scale": "0..0.1"}),
     (lambda scores: max(scores) if statistics.pstdev(scores) > 2 else statistics.mean(scores), {}),
     ("lpq:1,1", {"criteria": 1}),
     ("lpq:2,2", {"criteria": 1}),
     ("lpq:3,1.5", {"criteria": 1}),
-    ("linear:2,2", {"criteria": 1}),
+    pytest.param("linear:2,2", {"criteria": 1}, marks=pytest.mark.slow),
 ]
 
 

@@ -170,6 +170,19 @@ def test_counting_the_other_papers_breaks_independence(verdict):
     assert verdict(crowded, "independence").verdict == "violated"
 
 
+def test_an_assumption_does_not_hide_a_dependence(verdict):
+    def rule(profile):
+        return {review.paper: review.overall + (len(profile.papers) == 3) for review in profile.reviews}
+
+    result = verdict(rule, "independence", assume=lambda profile: len(profile.papers) != 2, reviewers=1)
+    assert result.verdict == "violated"
+
+
+def test_an_axiom_that_forgets_all_is_bad_input(verdict):
+    with pytest.raises(UsageError, match="must return True or False"):
+        verdict("mean", lambda profile, scores: [score > 100 for score in scores.values()])
+
+
 def test_abstentions(verdict):
     def drops_one(scores):
         if None in scores:
@@ -182,6 +195,14 @@ def test_abstentions(verdict):
     assert verdict(drops_one, "abstention", abstain="none").size.reviewers == 3
     assert verdict(drops_all, "abstention", abstain="none", papers=2).verdict == "holds"
     assert verdict(lambda scores: max(scores), "abstention", abstain="none").verdict == "undefined"
+
+
+@pytest.mark.parametrize("end", [0, -1])
+def test_symmetry_on_the_scale_says_nothing_of_abstentions(end, verdict):
+    def rule(scores):
+        return 0 if scores[end] == -1 else max(scores)
+
+    assert verdict(rule, "abstention", abstain=-1, reviewers=2, papers=1).verdict == "violated"
 
 
 def test_uneven_panels(verdict):

@@ -1,0 +1,93 @@
+"""A term, the solver's reading of it, and plain arithmetic must agree."""
+
+import math
+import operator
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from symagg.domain import Domain, read_scale, whole_numbers_of
+from symagg.errors import InternalError, UsageError
+from symagg.exact.algebraic import root
+from symagg.logic import all_of, any_of, ascending, choose, negation
+from symagg.smt.solver import solve
+from symagg.smt.terms import variable
+from symagg.smt.walking import evaluate, substitute
+
+numbers = st.builds(Fraction, st.integers(-6, 6), st.integers(1, 3))
+RELATIONS = [operator.lt, operator.le, operator.eq, operator.ne, operator.ge, operator.gt]
+OPERATIONS = [
+    lambda a, b, c: a + b - c,
+    lambda a, b, c: a * b,
+    lambda a, b, c: a / (abs(b) + 1),
+    lambda a, b, c: -abs(2 * a - b),
+    lambda a, b, c: math.floor(a) + Fraction(0),
+    lambda a, b, c: choose(all_of([a <= b, negation(any_of([b == c, a > c]))]), a, c),
+    *(lambda a, b, c, rank=rank: ascending([a, b, c])[rank] for rank in range(3)),
+    *(lambda a, b, c, holds=holds: choose(holds(a, b), c, c + 1) for holds in RELATIONS),
+]
+expressions = st.recursive(
+    st.integers(0, 2) | numbers,
+    lambda part: st.tuples(st.sampled_from(OPERATIONS), part, part, part),
+    max_leaves=7,
+)
+
+
+def value_of(expression, inputs):
+    if isinstance(expression, tuple):
+        return expression[0](*(value_of(part, inputs) for part in expression[1:]))
+    return inputs[expression] if isinstance(expression, int) else expression
+
+
+@given(
+    st.tuples(st.sampled_from(OPERATIONS), expressions, expressions, expressions),
+    st.tuples(numbers, numbers, numbers),
+)
+def test_every_reading_agrees(expression, values):
+    pinned = dict(zip(map(variable, "xyz"), values, strict=True))
+    term, expected = value_of(expression, list(pinned)), value_of(expression, values)
+    assert evaluate(term, pinned, root) == substitute([term], pinned)[0] == expected
+    same = [name == value for name, value in pinned.items()]
+    assert solve(*same, term == expected, timeout=60).status == "sat"
+    assert solve(*same, term != expected, timeout=60).status == "unsat"
+
+
+@given(st.lists(numbers, min_size=5, max_size=5))
+def test_sorting_with_variables_that_are_known_to_be_in_order(values):
+    low = variable("low")
+    middle = variable("middle", above=low)
+    terms = [low, middle, variable("high", above=middle), variable("x"), values[4]]
+    values[:3] = sorted(values[:3])
+    same = [term == value for term, value in zip(terms, values, strict=True)]
+    wrong = any_of(a != b for a, b in zip(ascending(terms), sorted(values), strict=True))
+    assert (solve(*same, timeout=60).status, solve(*same, wrong, timeout=60).status) == ("sat", "unsat")
+    assert solve(middle < low, timeout=60).status == "unsat"
+
+
+@pytest.mark.parametrize("power", [1, 2])
+@pytest.mark.parametrize(
+    "domain", [*map(read_scale, ["1..3", "1..3:0.5", "1,2.5,3"]), Domain(Fraction(1), Fraction(3), open=True)]
+)
+def test_a_variable_takes_just_the_values_of_its_domain(domain, power):
+    x = variable("x", domain)
+    for value in (Fraction(quarters, 4) for quarters in range(2, 15)):
+        assert (solve(x**power == value**power, timeout=60).status == "sat") == (value in domain)
+
+
+@given(numbers, st.builds(Fraction, st.integers(1, 6), st.integers(1, 6)), st.integers(1, 12))
+def test_the_whole_numbers_of_a_scale(low, step, count):
+    scale = Domain(low, low + count * step, step)
+    expected = [value for value in map(scale.value, range(scale.count)) if value.denominator == 1]
+    if expected:
+        whole = whole_numbers_of(scale)
+        assert list(map(whole.value, range(whole.count))) == expected
+    else:
+        with pytest.raises(UsageError):
+            whole_numbers_of(scale)
+
+
+def test_a_term_is_never_silently_a_bool():
+    with pytest.raises(InternalError):
+        bool(variable("x") == 1)
