@@ -19,6 +19,7 @@ from symagg.explore.statements import (
     Statement,
     conjuncts,
     inequalities_in,
+    simplified,
     statement_of,
 )
 from symagg.smt.terms import Condition, product
@@ -50,7 +51,7 @@ def premises_of(family: Family, facts: Sequence[Fact]) -> dict[Statement, Fact |
     """What an argument may start from, each with its fact, or with None if it is true of the whole family."""
     known: dict[Statement, Fact | None] = {}
     for fact in facts:
-        known |= dict.fromkeys(conjuncts(statement_of(fact.demand)), fact)
+        known |= dict.fromkeys(conjuncts(simplified(statement_of(fact.demand))), fact)
     general = [*map(statement_of, family.constraints)]
     monomials = {key for s in (*known, *general) for each in inequalities_in(s) for key, _ in each.parts}
     general += map(statement_of, ranges_of(family, monomials))

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from symagg.axioms import Axiom
+from symagg.axioms.continuity import Continuity
 from symagg.encoding.piecewise import Followed, Interpret, Piecewise
 from symagg.encoding.python_rules import PythonEncoder
 from symagg.errors import NoScore, Undecided, UsageError
@@ -129,6 +130,20 @@ class Fact:
         return self.layout.profiles(self.values, lambda alone: None)
 
     @cached_property
+    def bulk(self) -> tuple[Number, ...]:
+        """Facts that sort early by this are the easier to read."""
+        values = self.values.values()
+        return max(value.denominator for value in values), max(values), sum(values) / len(values)
+
+    @property
+    def applies_the_axiom(self) -> bool:
+        """If not, it demands only scores. Continuity is about a limit, which no two profiles show."""
+        setup, axiom = self.layout.setup, self.layout.problem.axiom
+        return not isinstance(axiom, Continuity) and setup in axiom.setups(
+            setup.first, self.layout.problem.scope
+        )
+
+    @cached_property
     def demand(self) -> Condition:
         """True of every member that keeps the axiom. Where anything is in doubt it demands nothing."""
         problem = self.layout.problem
@@ -143,7 +158,7 @@ class Fact:
             if not (on_scale and self.layout.valid(self.profiles)):
                 return True
             situation = problem.situation(self.layout.setup, self.profiles, scores)
-            violation = undefined is True or axiom.violation(situation)
+            violation = self.applies_the_axiom and (undefined is True or axiom.violation(situation))
         except Undecided:
             return True
         if any(each.ran_on_floats for each in (*predicates, problem.assumption) if each):

@@ -21,6 +21,7 @@ from symagg.smt.solver import Answer, IrrationalRoot, solve, unobserved
 from symagg.smt.terms import Condition
 
 NEARBY = Fraction(1, 1000)
+FEW_FACTS = 50
 MOST_NEIGHBOURS = 20
 MOST_SET_ASIDE = 40
 MOST_UNSETTLED = 3
@@ -72,6 +73,11 @@ class Guesser:
             raise Undecided(self.doubt)
 
     def guess(self) -> Point | None:
+        while self.family.kind == "table" and not self.found:  # A simple table is slow to find, so it waits.
+            if self.conflicting_facts() or (answer := self.ask()).status == "unsat":
+                return None
+            if answer.status == "unknown" or not self.is_refuted(tuple(answer.model.values())):
+                break
         while self.denominators and not self.family.domain.is_discrete:
             with unobserved():
                 answer = self.ask(self.on_grid(self.denominators[0]), seconds=SECONDS_FOR_SIMPLICITY)
@@ -82,6 +88,10 @@ class Guesser:
             roots = {p: value for p, value in answer.model.items() if isinstance(value, IrrationalRoot)}
             if not roots:
                 return tuple(answer.model.values())
+            known = len(self.facts)
+            self.refutations(tuple(roots[p].low if p in roots else v for p, v in answer.model.items()))
+            if len(self.facts) > known:
+                continue
             parameter, value = next(iter(roots.items()))
             self.put_aside(
                 (parameter < value.low) | (parameter > value.high),
@@ -91,6 +101,17 @@ class Guesser:
         if answer.status == "unknown":
             raise Undecided("the timeout ran out")
         return None
+
+    def conflicting_facts(self) -> list[Fact]:
+        """The simplest few, if those already conflict: among thousands the solver can lose its way."""
+        facts, count = sorted(self.facts, key=lambda fact: fact.bulk), FEW_FACTS
+        while count < len(facts):
+            demands = (fact.demand for fact in facts[:count])
+            seconds = min(10 * SECONDS_FOR_SIMPLICITY, self.deadline - time.monotonic())
+            if solve(*self.family.constraints, *demands, timeout=seconds).status == "unsat":
+                return facts[:count]
+            count *= 2
+        return []
 
     def on_grid(self, denominator: int) -> Condition:
         if self.family.domain.low is None:
@@ -104,7 +125,13 @@ class Guesser:
         if len(self.set_aside) >= MOST_SET_ASIDE or self.unsettled >= MOST_UNSETTLED:
             raise Undecided(self.doubt)
 
+    def refutations(self, point: Point) -> int:
+        """How many of the axioms teach something against it."""
+        return sum(any(refuter.refutes(point, size) for size in refuter.sizes) for refuter in self.refuters)
+
     def is_refuted(self, point: Point) -> bool:
+        if self.family.kind == "table":  # Guesses are dear, and facts from every axiom make them easier.
+            return self.refutations(point) > 0
         turns = [(size, refuter) for refuter in self.refuters for size in refuter.sizes]
         return any(refuter.refutes(point, size) for size, refuter in sorted(turns, key=lambda turn: turn[0]))
 

@@ -1,7 +1,8 @@
 """From a search that found no rule to the fewest axioms and facts in conflict, and the argument for it."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import count
 
 from symagg.errors import InternalError, Undecided
@@ -10,60 +11,64 @@ from symagg.explore.arguments import Argument, Sum, is_sound, premises_of, relie
 from symagg.explore.facts import Fact
 from symagg.explore.families import Family
 from symagg.explore.guessing import Guesser
-from symagg.explore.statements import NotPolynomial, Statement, conjuncts
+from symagg.explore.statements import Statement, conjuncts
 from symagg.explore.synthesis_results import Impossibility, Instance, Step
 from symagg.fixture import FixtureReview
 from symagg.smt.solver import solve, unobserved
 
 
-def explanations(guesser: Guesser, progress: Callable[[str], None]) -> Iterator[Impossibility]:
+def explanations(guesser: Guesser) -> Iterator[Impossibility]:
     """Better and better ones, so that the last stands when the time runs out."""
-    family, deadline = guesser.family, guesser.deadline
-    minimal = True
+    facts, each_is_needed = _fewest_facts(guesser)
+    refuters = [each for each in guesser.refuters if any(fact in facts for fact in each.facts.values())]
+    axioms = tuple(refuter.problem.axiom.name for refuter in refuters)
+    yield (told := Impossibility(axioms, tuple(map(_instance, facts)), reason="the timeout ran out"))
+    yield (told := _argued(told, guesser, facts))
+    for dropped in refuters if len(refuters) > 1 else ():
+        rest = [each for each in refuters if each is not dropped]
+        share = time.monotonic() + (guesser.deadline - time.monotonic()) / 2
+        fewer = Guesser(guesser.family, rest, share, guesser.progress)
+        try:
+            if next(fewer.members(), None) is None:
+                fewer.deadline = guesser.deadline
+                yield from explanations(fewer)
+                return
+        except Undecided:
+            each_is_needed = False
+    yield replace(told, minimal=each_is_needed)
+
+
+def _fewest_facts(guesser: Guesser) -> tuple[list[Fact], bool]:
+    """Facts that conflict, axiom by axiom, and whether none of them is shown to be spare."""
+    answers = set()
 
     def conflict(facts: list[Fact]) -> bool:
-        nonlocal minimal
-        demands = (fact.demand for fact in facts)
-        status = solve(*family.constraints, *demands, timeout=deadline - time.monotonic()).status
-        minimal &= status != "unknown"
+        demands, seconds = (fact.demand for fact in facts), guesser.deadline - time.monotonic()
+        answers.add(status := solve(*guesser.family.constraints, *demands, timeout=seconds).status)
         return status == "unsat"
 
-    refuters = list(guesser.refuters)
-    for dropped in reversed(guesser.refuters):
-        if rest := [each for each in refuters if each is not dropped]:
-            share = time.monotonic() + (deadline - time.monotonic()) / 3
-            try:
-                if next(Guesser(family, rest, share, progress).members(), None) is None:
-                    refuters = rest
-            except Undecided:
-                minimal = False
-    axioms = tuple(refuter.problem.axiom.name for refuter in refuters)
-    yield Impossibility(axioms, reason="the timeout ran out")
     with unobserved():
-        facts = needed(sorted((f for each in refuters for f in each.facts.values()), key=_bulk), conflict)
-        facts.sort(key=lambda fact: axioms.index(fact.layout.problem.axiom.name))
-        profiles = tuple(map(_instance, facts))
-        yield Impossibility(axioms, profiles, minimal=minimal, reason="the timeout ran out")
-        try:
-            premises = premises_of(family, facts)
-            argument = Arguer(list(premises), deadline).against(list(premises))
-        except (NotPolynomial, Undecided) as error:
-            reason = str(error) if isinstance(error, Undecided) else "its formulas are not polynomial"
-            yield Impossibility(axioms, profiles, minimal=minimal, reason=reason)
-            return
-    if not is_sound(argument, family, facts):
+        facts = needed(guesser.conflicting_facts() or sorted(guesser.facts, key=lambda f: f.bulk), conflict)
+    return [fact for fact in guesser.facts if fact in facts], "unknown" not in answers
+
+
+def _argued(told: Impossibility, guesser: Guesser, facts: list[Fact]) -> Impossibility:
+    try:
+        premises = list(premises_of(guesser.family, facts))
+        with unobserved():
+            argument = Arguer(premises, guesser.deadline).against(premises)
+    except Undecided as error:
+        return replace(told, reason=str(error))
+    if not is_sound(argument, guesser.family, facts):
         raise InternalError("the argument for an impossibility does not replay")
-    yield Impossibility(axioms, profiles, _steps(argument, family, facts), minimal, replayed=True)
-
-
-def _bulk(fact: Fact) -> tuple[int, float]:
-    return max(value.denominator for value in fact.values.values()), max(fact.values.values())
+    return replace(told, argument=_steps(argument, guesser.family, facts), replayed=True, reason=None)
 
 
 def _instance(fact: Fact) -> Instance:
     setup = fact.layout.setup
     cases = tuple(tuple(map(FixtureReview.of, profile.reviews)) for profile in fact.profiles)
-    return Instance(fact.layout.problem.axiom.name, setup.papers, setup.reviewers, cases)
+    axiom = fact.layout.problem.axiom.name if fact.applies_the_axiom else "having a score"
+    return Instance(axiom, setup.papers, setup.reviewers, cases)
 
 
 def _steps(argument: Argument, family: Family, facts: Sequence[Fact]) -> tuple[Step, ...]:
@@ -89,7 +94,7 @@ def _steps(argument: Argument, family: Family, facts: Sequence[Fact]) -> tuple[S
     def source(fact: Fact | None) -> str:
         if fact is None:
             return f"true throughout {family.name}"
-        return f"{fact.layout.problem.axiom.name} on profile {facts.index(fact) + 1}"
+        return f"{_instance(fact).axiom} on profile {facts.index(fact) + 1}"
 
     used = relies_on(argument)
     premises = {each: fact for each, fact in premises_of(family, facts).items() if each in used}

@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import islice, product
+from itertools import islice, pairwise, product
 from typing import Literal
 
 from symagg.domain import Domain
@@ -15,7 +15,7 @@ from symagg.exact.algebraic import root
 from symagg.explore.facts import Fact, Scorer
 from symagg.explore.families import Family, Point
 from symagg.logic import all_of
-from symagg.profile import Review
+from symagg.profile import Number, Review
 from symagg.rules import PythonRule
 from symagg.scope import Size
 from symagg.search.problem import Layout, Problem, Values
@@ -28,7 +28,7 @@ from symagg.smt.terms import Condition
 from symagg.smt.walking import evaluate, substitute
 
 SECONDS_PER_QUERY = 1.0
-FIRST_BATCH = 100
+BATCH = 1200
 
 
 class FamilyEncoder(PythonEncoder):
@@ -36,11 +36,25 @@ class FamilyEncoder(PythonEncoder):
 
     def __init__(self, family: Family, deadline: float) -> None:
         super().__init__(PythonRule(family.name, family.function, ("scores",)), deadline)
-        self.parameters = family.parameters
+        self.family = family
 
     def on_panel(self, panel: Sequence[Review], scale: Sequence[Fraction]) -> Piecewise:
         scores = [review.overall for review in panel]
-        return self.followed.on({"scores": scores, "parameters": list(self.parameters)})
+        if self.family.panels:  # Following a table would take a query for each of its entries.
+            return Piecewise(
+                _entry(scores, self.family.panels, self.family.parameters), False, False, None, {}
+            )
+        return self.followed.on({"scores": scores, "parameters": list(self.family.parameters)})
+
+
+def _entry(scores: Sequence[Number], panels: Sequence[Point], entries: Sequence[Number]) -> Number:
+    """The panels are in lexicographic order, and the scores are those of one of them."""
+    if len(panels) == 1:
+        return entries[0]
+    place = next(index for index in range(len(scores)) if panels[0][index] != panels[-1][index])
+    cut = sum(panel[place] == panels[0][place] for panel in panels)
+    first, rest = _entry(scores, panels[:cut], entries[:cut]), _entry(scores, panels[cut:], entries[cut:])
+    return terms.select(scores[place] <= panels[0][place], first, rest)
 
 
 class Refuter:
@@ -111,15 +125,15 @@ class Refuter:
 
     def learn_batch(self, layout: Layout) -> None:
         """A fact binds only a few entries of a table, so one for each guess would take too many guesses."""
-        domains = [unknown.domain for unknown in layout.unknowns]
-        if not all(domain.is_discrete for domain in domains):
-            return
-        marks = ([domain.value(index) for index in range(domain.count)] for domain in domains)
-        unseen = self._unseen.setdefault(id(layout), product(*marks))
-        for values in islice(unseen, FIRST_BATCH + len(self.facts)):
-            fact = Fact(
-                layout, dict(zip((u.name for u in layout.unknowns), values, strict=True)), self.scorer
-            )
+        names = [unknown.name for unknown in layout.unknowns]
+        marks = sorted({panel[0] for panel in self.family.panels})
+        compares = len(names) == 2 * len(self.family.panels[0]) and layout.setup.second is None
+        everything = product(marks, repeat=len(names))
+        unseen = self._unseen.setdefault(
+            id(layout), _alike(self.family.panels, marks) if compares else everything
+        )
+        for values in islice(unseen, BATCH):
+            fact = Fact(layout, dict(zip(names, values, strict=True)), self.scorer)
             if fact.demand is not True:
                 self.facts.setdefault(fact.demand, fact)
 
@@ -139,6 +153,17 @@ class Refuter:
             else:
                 return "unknown"
         return "none"
+
+
+def _alike(panels: Sequence[Point], marks: list[Fraction]) -> Iterator[Point]:
+    """Two papers that differ by one step of one mark, or by an exchange of two neighbouring reviewers."""
+    above = dict(pairwise(marks))
+    for panel in panels:
+        for index, mark in enumerate(panel):
+            raised = (*panel[:index], above.get(mark, mark), *panel[index + 1 :])
+            exchanged = (*panel[:index], *panel[index : index + 2][::-1], *panel[index + 2 :])
+            for other in dict.fromkeys((raised, exchanged)):
+                yield from (other + panel, panel + other) if other != panel else ()
 
 
 def _grids(marks: Domain) -> Iterator[Domain]:

@@ -14,6 +14,7 @@ from symagg.explore.statements import (
     conjuncts,
     either,
     inequalities_in,
+    simplified,
     statement_of,
 )
 from symagg.smt import terms
@@ -25,7 +26,7 @@ MOST_STATEMENTS = 400
 
 
 def region_of(guesser: Guesser, deadline: float) -> list[Statement]:
-    """Raises `Undecided` or `NotPolynomial` where it cannot."""
+    """Raises `Undecided` where it cannot."""
     for refuter in guesser.refuters:
         for _ in range(MOST_ROUNDS):
             member = refuter.failing_member(terms.connect("and", guesser.demands()), deadline)
@@ -42,7 +43,9 @@ def region_of(guesser: Guesser, deadline: float) -> list[Statement]:
 def _shortened(guesser: Guesser, deadline: float) -> list[Statement]:
     family = guesser.family
     ranges = ranges_of(family, {(name,) for name in family.names})
-    statements = list(conjuncts(both(map(statement_of, [*ranges, *guesser.demands()]))))
+    statements = list(
+        conjuncts(both(simplified(statement_of(each)) for each in (*ranges, *guesser.demands())))
+    )
     if len(statements) > MOST_STATEMENTS:
         raise Undecided(f"there are more than {MOST_STATEMENTS} inequalities")
     keys = {key for statement in statements for each in inequalities_in(statement) for key, _ in each.parts}

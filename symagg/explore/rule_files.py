@@ -27,7 +27,7 @@ def source_of(synthesis: Synthesis) -> str:
     preamble, call = ("", "") if synthesis.family in families.BUILT_IN else _users_family(synthesis.family)
     parts = [heading, preamble.strip()]
     for number, member in enumerate(synthesis.rules, 1):
-        body = _body(synthesis.family, member, reviewers, call)
+        body = _body(synthesis.family, member, call)
         parts.append(f"def rule{f'_{number}' * (number > 1)}(scores):\n{textwrap.indent(body, '    ')}")
     return "\n\n\n".join(filter(None, parts)) + "\n"
 
@@ -47,18 +47,17 @@ def _numbers(values: Sequence[str]) -> str:
     return ", ".join(str(Fraction(value)).replace("/", " / ") for value in values)
 
 
-def _body(family: str, member: Member, reviewers: int, call: str) -> str:
+def _body(family: str, member: Member, call: str) -> str:
     parameters = f"parameters = [{_numbers(member.values)}]"
     if call:
         return f"{parameters}\nreturn {call}(scores=scores, parameters=parameters)"
-    guard = f'if len(scores) != {reviewers}:\n    raise ValueError("this rule is for {reviewers} reviewers")'
     if member.table is None:
         formula = textwrap.dedent(inspect.getsource(_FUNCTIONS[family]).partition("\n")[2]).strip()
-        return f"{guard}\n{parameters}\n{formula}"
+        return f"{parameters}\n{formula}"
     marks = list(dict.fromkeys(panel.split(",")[-1] for panel in member.table))
     rows = (
         f"    {tuple(map(marks.index, panel.split(',')))}: {_numbers([score])},  # {panel}\n"
         for panel, score in member.table.items()
     )
     lookup = "return table[tuple(marks.index(score) for score in scores)]"
-    return f"{guard}\nmarks = [{_numbers(marks)}]\ntable = {{\n{''.join(rows)}}}\n{lookup}"
+    return f"marks = [{_numbers(marks)}]\ntable = {{\n{''.join(rows)}}}\n{lookup}"

@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, product
 from typing import Literal, TypeAlias
 
-from symagg.errors import SymaggError
+from symagg.errors import Undecided
 from symagg.logic import all_of, any_of
 from symagg.profile import Number
 from symagg.smt import terms
@@ -18,10 +18,6 @@ MOST_SUBSETS = 500
 Monomial: TypeAlias = tuple[str, ...]
 """The names of its factors, in order. The empty one is the number 1."""
 Relation: TypeAlias = Literal[">=", ">", "="]
-
-
-class NotPolynomial(SymaggError):
-    """The formula has a root, a rounding or too long a sort in it."""
 
 
 @dataclass(frozen=True)
@@ -94,6 +90,38 @@ def either(statements: Iterable[Statement]) -> Statement:
     return TRUE if TRUE in parts else Either(parts) if len(parts) > 1 else next(iter(parts), FALSE)
 
 
+def simplified(statement: Statement, given: tuple[Inequality, ...] = ()) -> Statement:
+    """Without the parts that one inequality beside or around them already settles."""
+    if isinstance(statement, Inequality):
+        if any(_implies(each, statement) for each in given):
+            return TRUE
+        is_denied = any(_implies(each, denial) for denial in _denials(statement) for each in given)
+        return FALSE if is_denied else statement
+    parts = list(statement.parts)
+    for index, part in enumerate(parts):
+        beside = [each for each in (*parts[:index], *parts[index + 1 :]) if isinstance(each, Inequality)]
+        known = beside if isinstance(statement, Both) else [no for each in beside for no in _denials(each)]
+        parts[index] = simplified(part, (*given, *known))
+    result = (both if isinstance(statement, Both) else either)(parts)
+    return result if result == statement else simplified(result, given)
+
+
+def _denials(inequality: Inequality) -> list[Inequality]:
+    """Its negation, where that is one inequality."""
+    opposite = tuple((monomial, -weight) for monomial, weight in inequality.parts)
+    relation: Relation = ">" if inequality.relation == ">=" else ">="
+    return [] if inequality.relation == "=" else [Inequality(opposite, relation)]
+
+
+def _implies(known: Inequality, other: Inequality) -> bool:
+    """As far as the constants alone show."""
+    mine, theirs = dict(known.parts), dict(other.parts)
+    room = theirs.pop((), 0) - mine.pop((), 0)
+    if mine != theirs or other.relation == "=":
+        return known == other
+    return room > 0 or (room == 0 and (known.relation == ">" or other.relation == ">="))
+
+
 def inequalities_in(statement: Statement) -> Iterator[Inequality]:
     if isinstance(statement, Inequality):
         yield statement
@@ -139,37 +167,63 @@ def _factors(value: Value) -> tuple[Term, ...]:
     return () if not isinstance(value, Term) else value.args if value.op == "product" else (value,)
 
 
+def _expanded(value: Value) -> Value:
+    """With every product of sums multiplied out."""
+    parts = []
+    for weight, node in _summands(value):
+        for choice in product(*(_summands(_expanded(f) if f.op == "sum" else f) for f in _factors(node))):
+            parts.append(
+                (math.prod((w for w, _ in choice), start=weight), terms.product(f for _, f in choice))
+            )
+    return terms.weighted_sum(parts)
+
+
 def _against_zero(value: Value, relation: Relation) -> Statement:
-    if not isinstance(value, Term):
+    if not isinstance(value := _expanded(value), Term):
         return statement_of(_compared(value, relation))
     summands = _summands(value)
-    for weight, node in summands:
+    inners = [factor for _, node in summands for factor in _factors(node) if factor.op != "variable"]
+    if inners:
+        inner = min(inners, key=lambda each: each.op == "quotient")  # Clearing first would raise the degree.
+        if inner.op == "quotient":
+            return _cleared(value, inner.args[1], relation)
+        weight, node = next(pair for pair in summands if any(each is inner for each in _factors(pair[1])))
         factors = list(_factors(node))
-        if (index := next((i for i, each in enumerate(factors) if each.op != "variable"), None)) is not None:
-            inner = factors.pop(index)
-            return _opened(value - weight * node, terms.product([weight, *factors]), inner, relation)
+        del factors[next(index for index, each in enumerate(factors) if each is inner)]
+        return _opened(value - weight * node, terms.product([weight, *factors]), inner, relation)
     weights = {tuple(sorted(each.data[0] for each in _factors(node))): weight for weight, node in summands}
     return Inequality.of(weights, relation)
+
+
+def _if_then(condition: Condition, then: Statement) -> Statement:
+    return both([statement_of(condition), then])
+
+
+def _cleared(value: Value, denominator: Term, relation: Relation) -> Statement:
+    """Multiplied through by a denominator, with a case for each sign of it. A quotient by 0 is 0."""
+    numerators, rest = [], []
+    for weight, node in _summands(value):
+        factors = list(_factors(node))
+        over = [i for i, each in enumerate(factors) if each.op == "quotient" and each.args[1] is denominator]
+        if over:
+            factors[over[0]] = factors[over[0]].args[0]
+        (numerators if over else rest).append(terms.product([weight, *factors]))
+    cleared = sum(numerators) + sum(rest) * denominator
+    signs = [_if_then(sign * denominator > 0, _against_zero(sign * cleared, relation)) for sign in (1, -1)]
+    return either([*signs, _if_then(denominator == 0, _against_zero(sum(rest), relation))])
 
 
 def _opened(rest: Value, factor: Value, inner: Term, relation: Relation) -> Statement:
     """`rest + factor * inner` against 0, by what kind of term `inner` is."""
 
     def with_value(value: Value) -> Statement:
-        return _against_zero(rest + sum(w * factor * part for w, part in _summands(value)), relation)
-
-    def if_then(condition: Condition, then: Statement) -> Statement:
-        return both([statement_of(condition), then])
+        return _against_zero(rest + factor * value, relation)
 
     match inner.op, inner.args:
-        case "sum", _:
-            return with_value(inner)
         case "select", (condition, then, otherwise):
-            return either([if_then(condition, with_value(then)), if_then(~condition, with_value(otherwise))])
-        case "quotient", (above, below):
-            cleared = rest * below + factor * above
-            signs = [if_then(sign * below > 0, _against_zero(sign * cleared, relation)) for sign in (1, -1)]
-            return either([*signs, if_then(below == 0, with_value(0))])
+            return either(
+                [_if_then(condition, with_value(then)), _if_then(~condition, with_value(otherwise))]
+            )
         case "abs" | "ranked", _ if relation == "=":
             return both(_opened(sign * rest, sign * factor, inner, ">=") for sign in (1, -1))
         case "abs" | "ranked", values:
@@ -179,8 +233,8 @@ def _opened(rest: Value, factor: Value, inner: Term, relation: Relation) -> Stat
                 each = [with_value(value) for value in values]
                 cases = ((factor >= 0, len(values) - rank), (factor < 0, rank + 1))
                 return either(
-                    if_then(sign, either(map(both, combinations(each, enough))))
+                    _if_then(sign, either(map(both, combinations(each, enough))))
                     for sign, enough in cases
                     if sign is not False
                 )
-    raise NotPolynomial(inner.op)
+    raise Undecided("the formulas have a root, a rounding or too long a sort in them")

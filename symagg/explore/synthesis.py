@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from symagg.axioms.changes import Abstention, Participation
+from symagg.encoding.piecewise import Followed
 from symagg.errors import Undecided, UsageError
 from symagg.explore.facts import Scorer
 from symagg.explore.families import Family, load_family, refuse_unusable
@@ -16,7 +17,6 @@ from symagg.explore.jobs import deadline_of, last_report
 from symagg.explore.refuting import FamilyEncoder, Refuter
 from symagg.explore.regions import region_of
 from symagg.explore.rule_files import source_of
-from symagg.explore.statements import NotPolynomial
 from symagg.explore.synthesis_results import Impossibility, Member, Synthesis
 from symagg.files import write_whole
 from symagg.rational import short_text
@@ -98,7 +98,7 @@ def _job(
     try:
         return _searched(guesser, blank)
     except Undecided as doubt:
-        return replace(_listed(guesser, blank), reason=str(doubt))
+        return replace(_listed(guesser, blank), reason=_refusal(guesser) or str(doubt))
 
 
 def _refuse_unfit(problem: Problem, family: Family) -> None:
@@ -123,7 +123,7 @@ def _searched(guesser: Guesser, blank: Synthesis) -> Synthesis:
         return replace(_listed(guesser, blank), complete=True)
     untold = Impossibility(blank.axioms, reason="the timeout ran out")
     workers.emit(result := replace(blank, verdict="impossible", complete=True, impossibility=untold))
-    for impossibility in explanations(guesser, workers.emit):
+    for impossibility in explanations(guesser):
         workers.emit(result := replace(result, impossibility=impossibility))
     return result
 
@@ -134,18 +134,26 @@ def _continuum(guesser: Guesser, listed: Synthesis) -> Synthesis:
     try:
         region = region_of(guesser, min(guesser.deadline, time.monotonic() + SECONDS_FOR_A_REGION))
         _require_followed(guesser)
-    except (NotPolynomial, Undecided) as error:
-        cause = str(error) if isinstance(error, Undecided) else "its formulas are not polynomial"
-        return replace(listed, reason=f"{reason}; no region is given, as {cause}")
+    except Undecided as error:
+        return replace(listed, reason=f"{reason}; no region is given, as {error}")
     return replace(listed, region=tuple(map(str, region)), reason="the rules that pass fill the region below")
+
+
+def _followed(guesser: Guesser) -> list[Followed]:
+    return list(dict.fromkeys(each for refuter in guesser.refuters for each in refuter.examiner.followed()))
+
+
+def _refusal(guesser: Guesser) -> str | None:
+    pieces = (template.piecewise for each in _followed(guesser) for template in each.templates.values())
+    reasons = (piece.refusal for piece in pieces if piece.unfollowed is not False)
+    return next((f"a function cannot be followed, as {reason}" for reason in reasons), None)
 
 
 def _require_followed(guesser: Guesser) -> None:
     """No replay guards a statement about every member, so it needs each function followed faithfully."""
-    for followed in {each for refuter in guesser.refuters for each in refuter.examiner.followed()}:
-        for template in followed.templates.values():
-            if template.piecewise.unfollowed is not False:
-                raise Undecided(f"a function cannot be followed, as {template.piecewise.refusal}")
+    if refusal := _refusal(guesser):
+        raise Undecided(refusal)
+    for followed in _followed(guesser):
         if mismatch := followed.compare_with_floats()[0]:
             raise Undecided(f"a function is not followed faithfully: {mismatch}")
 

@@ -1,0 +1,25 @@
+from typing import Annotated, Any
+
+import typer
+
+from symagg.cli.options import with_search_flags
+from symagg.cli.output import JsonFlag, LatexFlag, Progress, finish
+
+
+@with_search_flags()
+def bound(
+    rules: Annotated[list[str], typer.Argument(help="A rule, and any others to list or plot beside it.")],
+    delta: Annotated[
+        str | None, typer.Option(metavar="D", help="A gain counts only from this distance or more.")
+    ] = None,
+    plot: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Draw epsilon against delta, as .png, .svg or .pdf.")
+    ] = None,
+    as_json: JsonFlag = False,
+    as_latex: LatexFlag = False,
+    **flags: Any,
+) -> None:
+    """Find the least epsilon for which a rule is (epsilon, delta)-strategy-proof."""
+    from symagg.explore import bounds
+
+    finish(bounds.bound(*rules, delta=delta, plot=plot, progress=Progress(), **flags), as_json, as_latex)

@@ -1,0 +1,76 @@
+"""What is learnt of one rule whatever delta is: where it is defined, and what one paper allows."""
+
+import time
+from dataclasses import replace
+from fractions import Fraction
+
+from symagg.axioms import Axiom
+from symagg.axioms.manipulation import ApproximateStrategyProofness
+from symagg.errors import Undecided
+from symagg.explore.frontier import Frontier, frontier_of
+from symagg.rules import PythonRule
+from symagg.scope import Size
+from symagg.search.examination import Effort, Examiner, Finding, Outcome
+from symagg.search.problem import Problem
+from symagg.search.queries import Encodings
+
+NO_GAIN_IS_MORE = ApproximateStrategyProofness(Fraction(1), Fraction(0))
+"""Every rule keeps this wherever it has a score, so examining it settles just where that is."""
+
+
+class Survey:
+    def __init__(self, problem: Problem, deadline: float) -> None:
+        self.problem, self.deadline = replace(problem, axiom=NO_GAIN_IS_MORE), deadline
+        self.sizes = problem.scope.sizes()
+        self.examiner = Examiner(self.problem, deadline)
+        self.members = [Encodings(member, deadline) for member in self.problem.members()]
+        self.lemmas: set[str] = set()
+        can_fail = isinstance(problem.rules[0], PythonRule) or problem.assumption
+        self.defined: dict[Size, Outcome] = {} if can_fail else dict.fromkeys(self.sizes, "proved")
+        self._frontiers: dict[Size, list[Frontier] | None] = {}
+        self._compared: tuple[int, str | None] = (0, None)
+
+    def examiner_of(self, axiom: Axiom, deadline: float, member: Encodings | None = None) -> Examiner:
+        encodings = member or self.examiner.encodings
+        examiner = Examiner(replace(encodings.problem, axiom=axiom), deadline)
+        examiner.encodings, examiner.lemmas = encodings, self.lemmas  # The function is followed only once.
+        return examiner
+
+    def examine(self, axiom: Axiom, size: Size, effort: Effort, deadline: float) -> Outcome:
+        outcome = self.examiner_of(axiom, deadline).examine(size, effort)
+        for member in self.members if outcome != "proved" else ():
+            if isinstance(found := self.examiner_of(axiom, deadline, member).examine(size, effort), Finding):
+                return found
+        return outcome
+
+    def is_defined(self, size: Size, effort: Effort) -> bool:
+        if self.defined.get(size, "open") == "open":
+            self.defined[size] = self.examiner.examine(size, replace(effort, samples=effort.samples // 10))
+        return self.defined[size] == "proved"
+
+    def frontiers(self, size: Size) -> list[Frontier] | None:
+        """One for each reviewer who differs from the rest, if together they tell all about this size."""
+        scope = self.problem.scope
+        full = size.reviews == size.reviewers * size.papers
+        splits = full and not size.criteria and not scope.assume and self.examiner.is_per_paper(0)
+        if scope.coalition > 1 or self.defined.get(size) != "proved" or not (size.papers == 1 or splits):
+            return None
+        one = replace(size, reviews=size.reviewers, papers=1)
+        if one not in self._frontiers:
+            deadline = time.monotonic() + (self.deadline - time.monotonic()) / 3
+            questions = (each for each in self.examiner.questions(one) if each.goal == "violation")
+            try:
+                self._frontiers[one] = [frontier_of(question, deadline) for question in questions]
+            except (Undecided, RecursionError):
+                self._frontiers[one] = None
+        return self._frontiers[one]
+
+    def mismatch(self) -> str | None:
+        """Where a followed function differs from the untouched one. No upper bound stands if one does."""
+        followed = self.examiner.followed()
+        if (count := sum(len(each.templates) for each in followed)) != self._compared[0]:
+            self._compared = (
+                count,
+                next(filter(None, (each.compare_with_floats()[0] for each in followed)), None),
+            )
+        return self._compared[1]
