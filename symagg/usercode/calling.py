@@ -4,30 +4,42 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import takewhile
+from numbers import Number as AnyNumber
 from typing import Any
 
 from symagg.errors import NoScore, UsageError
 from symagg.profile import Number, Profile, Review
 from symagg.rules import PythonRule
+from symagg.usercode.reals import Arithmetic
+from symagg.usercode.runs import Opaque
 
 Convert = Callable[[Any], Any]
 
 
 def call_by_name(function: Callable[..., Any], like: Callable[..., Any], arguments: Mapping[str, Any]) -> Any:
     """Call `function`, which has the signature of `like`, matching arguments to parameters by name."""
-    positional = [name for name in _positional_only(like) if name in arguments]
+    positional = list(takewhile(arguments.__contains__, _positional(like)))
     keywords = {name: value for name, value in arguments.items() if name not in positional}
     return function(*(arguments[name] for name in positional), **keywords)
 
 
-@lru_cache(maxsize=64)
-def _cached_positional_only(function: Callable[..., Any]) -> list[str]:
-    parameters = inspect.signature(function).parameters.values()
-    return [each.name for each in parameters if each.kind is each.POSITIONAL_ONLY]
+def _positional(function: Callable[..., Any]) -> list[str]:
+    """By position where possible: a decorator's wrapper may have other names, or only `*args`."""
+    return (_remembered_positional if inspect.isfunction(function) else _read_positional)(function)
 
 
-def _positional_only(function: Callable[..., Any]) -> list[str]:
-    return _cached_positional_only(function) if inspect.isfunction(function) else []
+def _read_positional(function: Callable[..., Any]) -> list[str]:
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):
+        return []
+    return [
+        each.name for each in parameters if each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD)
+    ]
+
+
+_remembered_positional = lru_cache(maxsize=64)(_read_positional)
 
 
 def panel_arguments(rule: PythonRule, panel: Sequence[Review], scale: Sequence[Number]) -> dict[str, Any]:
@@ -86,5 +98,12 @@ def scores_from(returned: Any, rule: str, papers: Sequence[str], number_from: Co
     return {paper: score_from(returned.get(paper), rule, number_from) for paper in papers}
 
 
+def is_truth_value(returned: Any) -> bool:
+    """A list or a generator of conditions is none: Python would call it true whatever it holds."""
+    return isinstance(returned, AnyNumber | Arithmetic) or getattr(returned, "shape", None) == ()
+
+
 def kind_of(returned: object) -> str:
-    return f"the text {returned[:40]!r}" if isinstance(returned, str) else f"a {type(returned).__name__}"
+    if isinstance(returned, str):
+        return f"the text {returned[:40]!r}"
+    return returned.described if isinstance(returned, Opaque) else f"a {type(returned).__name__}"

@@ -1,12 +1,15 @@
 """What rewritten code calls in place of a literal, an attribute, `is`, a branch or an exception."""
 
+import enum
+import itertools
 import math
+import operator
 import sys
-from collections import defaultdict
+from collections import OrderedDict, defaultdict, deque
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from fractions import Fraction
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 from symagg.errors import UsageError
@@ -14,12 +17,13 @@ from symagg.profile import Profile, Review
 from symagg.rational import to_fraction
 from symagg.usercode.loading import describe_line
 from symagg.usercode.reals import Real, lifted, wrap
-from symagg.usercode.runs import HOOKS, Branch, Opaque, current, refuse
+from symagg.usercode.runs import HOOKS, Branch, Namespace, Opaque, current, refuse
 from symagg.usercode.stand_ins import basics, decimals, ordering
 from symagg.usercode.stand_ins.containers import Set
-from symagg.usercode.stand_ins.table import Type
+from symagg.usercode.stand_ins.objects import Fields, Instance, attribute_of_value
+from symagg.usercode.stand_ins.table import Type, stands_for
 
-__all__ = ["lifted", "refuse"]
+__all__ = ["Fields", "lifted", "refuse"]
 
 _RAISED_ALIKE = (ZeroDivisionError, LookupError, ValueError, AssertionError, StopIteration)
 """A stand-in raises these just where the real thing does. A TypeError may be the stand-in's own."""
@@ -30,6 +34,19 @@ _FIELDS = {
     Review: ("reviewer", "paper", "overall", "criteria", "confidence"),
     Profile: ("reviews", "scale", "papers", "reviewers", "by_paper", "by_reviewer", "recommendations"),
 }
+
+
+_CONTAINERS = (list, tuple, dict, defaultdict, OrderedDict, deque, str, range)
+_CONSTRUCTORS = ((dict, "fromkeys"), (itertools.chain, "from_iterable"))
+
+
+class _Literals(Namespace):
+    def admit_attribute(self, name: str) -> Any:
+        return literal(name, float(name))
+
+
+literals = _Literals()
+"""The floats in patterns."""
 
 
 def step() -> None:
@@ -62,11 +79,14 @@ def branch(test: Any, filename: str, line: int, column: int, true_line: int, fal
     return taken
 
 
+def case(filename: str, line: int, column: int, taken_line: int, case_lines: tuple[int, ...]) -> None:
+    current().reached.add(Branch(filename, line, column, True, taken_line))
+    current().missed.update(Branch(filename, line, column, True, each) for each in case_lines)
+
+
 def identical(left: Any, right: Any, expected: bool) -> bool:
-    has_identity = (bool, list, dict, Review)
-    if not (
-        left is None or right is None or (isinstance(left, has_identity) and isinstance(right, has_identity))
-    ):
+    is_unique = any(each is None or isinstance(each, enum.Enum | Instance) for each in (left, right))
+    if not (is_unique or all(isinstance(each, bool | list | dict | Review) for each in (left, right))):
         refuse("it uses `is` on a number or another value")
     return (left is right) is expected
 
@@ -75,7 +95,7 @@ def attribute(owner: Any, name: str) -> Any:
     kind = type(owner)
     if kind is list and name == "sort":
         return partial(ordering.sort_in_place, owner)
-    if kind in (list, tuple, dict, defaultdict, str, range) and not name.startswith(("_", "format")):
+    if kind in _CONTAINERS and not name.startswith(("_", "format")):
         return getattr(owner, name)
     if name in _FIELDS.get(kind, ()):
         if name == "confidence" and owner.confidence is None:
@@ -85,9 +105,30 @@ def attribute(owner: Any, name: str) -> Any:
         return basics.method_of_number(owner, name) or decimals.method_of_decimal(owner, name)
     if isinstance(owner, Opaque) and name in getattr(owner, "offered", ()):
         return getattr(owner, name)
-    if hasattr(kind, "admit_attribute"):
+    if isinstance(owner, Namespace):
         return owner.admit_attribute(name)
+    if isinstance(owner, enum.Enum) or (isinstance(owner, tuple) and hasattr(kind, "_fields")):
+        return attribute_of_value(owner, name)
+    if any(owner is home and name == constructor for home, constructor in _CONSTRUCTORS):
+        return getattr(owner, name)
     refuse(f"it uses the attribute `{name}`")
+
+
+@stands_for(getattr)
+def attribute_by_name(owner: Any, name: Any, _default: Any = None, /) -> Any:
+    """The default is never used: what `attribute` cannot find, it refuses."""
+    if type(name) is not str or name.startswith("__"):
+        refuse("it uses getattr with an unusual name")
+    return attribute(owner, name)
+
+
+@stands_for(operator.attrgetter)
+def attribute_getter(*paths: str) -> Any:
+    def get(owner: Any, /) -> Any:
+        found = tuple(reduce(attribute_by_name, path.split("."), owner) for path in paths)
+        return found if len(found) > 1 else found[0]
+
+    return get
 
 
 def call_with_text(function: Any, to_text: Any, value: Any) -> Any:

@@ -1,20 +1,23 @@
 """From `FILE.py:NAME`, `package.module:NAME` or a function to something that can be called."""
 
+import functools
 import importlib
 import importlib.util
 import inspect
 import linecache
+import operator
 import os
 import sys
 import types
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from symagg.errors import UsageError, unknown_name
 from symagg.rules import PythonRule, Rule, built_in_rule, names_users_code
 from symagg.usercode.shipping import Shipped
-from symagg.usercode.sources import is_library_file, remember_source
+from symagg.usercode.sources import is_library_class, is_library_file, remember_source
 
 Function = Callable[..., Any]
 Named = str | Function | Shipped
@@ -147,13 +150,13 @@ def parameters_of(
 def attributes_read(function: Function) -> set[str]:
     """The names and strings in a function and in the user's functions that it mentions."""
     found: set[str] = set()
-    seen: set[int] = set()
+    seen: dict[int, Any] = {}
     waiting: list[tuple[Any, dict[str, Any]]] = [(function, {})]
     while waiting:
         item, scope = waiting.pop()
         if id(item) in seen:
             continue
-        seen.add(id(item))
+        seen[id(item)] = item
         if isinstance(item, str):
             found.add(item)
         elif isinstance(item, types.CodeType):
@@ -165,15 +168,46 @@ def attributes_read(function: Function) -> set[str]:
                 if not is_library_file(item.__code__.co_filename) or item is function
                 else []
             )
-            waiting += [
-                (each, {})
-                for each in (*inspect.getclosurevars(item).nonlocals.values(), *(item.__defaults__ or ()))
-            ]
-        elif isinstance(item, types.ModuleType) and not is_library_file(
-            getattr(item, "__file__", None) or "<frozen >"
-        ):
-            waiting += [(each, {}) for each in vars(item).values() if inspect.isfunction(each)]
-        elif callable(item) and not isinstance(item, type):  # A partial, a method or an object.
-            waiting += [(getattr(item, name, None), {}) for name in ("func", "__func__", "__wrapped__")]
-            waiting += [(vars(type(item)).get("__call__"), {})]
+            defaults = (*(item.__defaults__ or ()), *(item.__kwdefaults__ or {}).values())
+            waiting += [(each, {}) for each in (*_enclosed(item), *defaults)]
+        else:
+            waiting += [(each, {}) for each in _parts_of(item)]
     return found
+
+
+def _enclosed(function: types.FunctionType) -> list[Any]:
+    contents = []
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):  # Not yet assigned.
+            contents.append(cell.cell_contents)
+    return contents
+
+
+def _parts_of(item: Any) -> list[Any]:
+    """Where else a function or a name can be: in a table, a module, a class, an object or a wrapper."""
+    if isinstance(item, dict):
+        return [*item, *item.values()]
+    if isinstance(item, list | tuple | set | frozenset):
+        return list(item)
+    if isinstance(item, functools.partial):
+        return [item.func, *item.args, *item.keywords.values()]
+    if isinstance(item, operator.attrgetter):
+        return list(item.__reduce__()[1])
+    if isinstance(item, types.ModuleType):
+        is_own = not is_library_file(getattr(item, "__file__", None) or "<frozen >")
+        return [each for each in vars(item).values() if is_own and callable(each)]
+    kind = item if isinstance(item, type) else type(item)
+    if not is_library_class(kind):
+        holders = (*kind.__mro__, item)
+        return [
+            v
+            for each in holders
+            for k, v in getattr(each, "__dict__", {}).items()
+            if callable(v) or k[:1] != "_"
+        ]
+    if isinstance(item, types.SimpleNamespace):
+        return list(vars(item).values())
+    wrapped = ("__func__", "__self__", "__wrapped__", "fget")
+    return (
+        [getattr(item, name, None) for name in wrapped] if callable(item) or hasattr(kind, "__get__") else []
+    )

@@ -24,13 +24,26 @@ from symagg.usercode.calling import call_by_name, converted, kind_of
 from symagg.usercode.loading import describe_line
 from symagg.usercode.reals import Kind, Real, lifted, wrap
 from symagg.usercode.rewriting import rewritten_expression, rewritten_function
-from symagg.usercode.runs import HOOKS, NotFollowed, Opaque, Run, active, current, refuse, users_line
-from symagg.usercode.sources import definition_of, is_library_file, parsed, source_of
+from symagg.usercode.runs import (
+    HOOKS,
+    Namespace,
+    NotFollowed,
+    Opaque,
+    Run,
+    active,
+    current,
+    refuse,
+    users_line,
+)
+from symagg.usercode.sources import definition_of, is_library_class, is_library_file, parsed, source_of
 from symagg.usercode.stand_ins import stand_in_for
 from symagg.usercode.stand_ins.containers import Set
 from symagg.usercode.stand_ins.decimals import written_decimal
+from symagg.usercode.stand_ins.objects import admit_object
 
 Finish = Callable[[Any], Any]
+
+_Cached = type(functools.cache(len))
 
 
 def read_call(function: Callable[..., Any], arguments: Mapping[str, Any], run: Run, finish: Finish) -> Any:
@@ -38,6 +51,7 @@ def read_call(function: Callable[..., Any], arguments: Mapping[str, Any], run: R
     token = active.set(run)
     try:
         outside = _Outside(function)
+        run.admit = outside.admit
         try:
             returned = call_by_name(outside.admit(function), function, converted(dict(arguments), wrap))
         except SymaggError:
@@ -91,6 +105,8 @@ class _Outside:
         self.depth = depth
         code = getattr(function, "__code__", None)
         self.entry = code and describe_line(code.co_filename, code.co_firstlineno)
+        while isinstance(function, functools.partial):
+            function = function.func
         self.package = str(getattr(function, "__module__", "")).split(".")[0]
         self.admitted: dict[int, tuple[Any, Any]] = {}
         self.watched: list[tuple[Any, list[Any], str | None]] = []
@@ -133,6 +149,10 @@ class _Outside:
         if kind is functools.partial:
             keywords = {name: self.admit(item) for name, item in value.keywords.items()}
             return kind(self.admit(value.func), *map(self.admit, value.args), **keywords)
+        if kind is types.MethodType:
+            return functools.partial(self.admit(value.__func__, label), self.admit(value.__self__))
+        if kind is _Cached and isinstance(value.__wrapped__, types.FunctionType):
+            return self.cached(self.admit(value.__wrapped__, label))
         if kind is types.ModuleType:
             return _Module(value, self)
         if (stand_in := stand_in_for(value, self.admit)) is not None:
@@ -141,11 +161,39 @@ class _Outside:
             return self.function(value)
         if isinstance(value, type) and issubclass(value, Exception) and _adds_no_code(value):
             return value
+        is_class = isinstance(value, type)
+        if (
+            self.is_users_class(value if is_class else kind, is_class)
+            and (own := admit_object(value)) is not None
+        ):
+            return own
         refuse(f"it uses {label or getattr(value, '__name__', f'a {kind.__name__}')}")
 
     def is_users(self, function: types.FunctionType) -> bool:
         same_package = str(function.__module__).split(".")[0] == self.package
         return same_package or not is_library_file(function.__code__.co_filename)
+
+    def is_users_class(self, kind: type, to_call: bool) -> bool:
+        """Or one that holds nothing but what the user puts in it."""
+        is_holder = kind is object or (kind is types.SimpleNamespace and not to_call)
+        return is_holder or not is_library_class(kind) or kind.__module__.split(".")[0] == self.package
+
+    def cached(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        """A cache changes nothing if its keys are whole numbers or text, and its values are left alone."""
+
+        def call(*arguments: Any, **keywords: Any) -> Any:
+            if not all(type(each) in (int, str) for each in (*arguments, *keywords.values())):
+                refuse("it hashes a score, or another value, for a cache")
+            result = function(*arguments, **keywords)
+            for part in _nested(result):
+                if not (
+                    part is None or isinstance(part, int | str | Real | tuple) or _contents(part) is not None
+                ):
+                    refuse("it keeps state in a cache")
+                self.watch(part, users_line())
+            return result
+
+        return call
 
     def function(self, original: types.FunctionType) -> types.FunctionType:
         code = original.__code__
@@ -229,6 +277,7 @@ class _Names(dict[str, Any]):
             return None
         outside = _Outside(self.original, self.outside.depth + 1)
         token = active.set(Run(current().root))  # A failure here must not mark the run itself.
+        current().admit = outside.admit
         try:
             code = rewritten_expression(expression, self.original.__code__.co_filename, self.source)
             exact = types.FunctionType(code, _Names(self.original, outside))()
@@ -270,7 +319,7 @@ def _rounds_to(exact: Any, value: Any) -> bool:
 
 
 @dataclass(repr=False, eq=False)
-class _Module(Opaque):
+class _Module(Namespace):
     module: types.ModuleType
     outside: _Outside
     described = "a module"

@@ -25,11 +25,13 @@ class Kind(Enum):
     FRACTION = "Fraction"
     DECIMAL = "Decimal"
     NUMPY = "NumPy float"
+    NUMPY_INT = "NumPy integer"
     NUMPY_MIXED = "NumPy number that may be an integer"
     MIXED = "number whose type depends on the scores"
 
 
-OF_NUMPY = frozenset({Kind.NUMPY, Kind.NUMPY_MIXED})
+OF_NUMPY = frozenset({Kind.NUMPY, Kind.NUMPY_INT, Kind.NUMPY_MIXED})
+MAYBE_NUMPY_INT = OF_NUMPY - {Kind.NUMPY}
 
 
 def is_symbolic(value: Number) -> bool:
@@ -54,7 +56,7 @@ def lifted(number: Any) -> Any:
     """An int as a `Real`, so that `/` and `**` on it stay exact. Anything else as it is."""
     if isinstance(number, int):
         return Real(Fraction(number), Kind.INT)
-    return Real(Fraction(number.truth), Kind.NUMPY_MIXED) if isinstance(number, NumpyBool) else number
+    return Real(Fraction(number.truth), Kind.NUMPY_INT) if isinstance(number, NumpyBool) else number
 
 
 def real(number: Any) -> "Real":
@@ -76,7 +78,7 @@ def kind_of_result(left: Kind, right: Kind) -> Kind:
         return kinds.pop() if kinds else Kind.INT
     if Kind.DECIMAL in kinds:
         raise TypeError("a Decimal mixes only with whole numbers")
-    if Kind.NUMPY_MIXED in kinds:
+    if kinds & MAYBE_NUMPY_INT:
         return Kind.NUMPY if kinds & {Kind.NUMPY, Kind.FLOAT} else Kind.NUMPY_MIXED
     return next(kind for kind in (Kind.NUMPY, Kind.FLOAT, Kind.MIXED) if kind in kinds)
 
@@ -122,7 +124,7 @@ def _check_divisor(divisor: Number, kind: Kind) -> None:
 
 
 def _inexact(kind: Kind) -> Kind:
-    return {Kind.INT: Kind.FLOAT, Kind.NUMPY_MIXED: Kind.NUMPY}.get(kind, kind)
+    return Kind.NUMPY if kind in OF_NUMPY else Kind.FLOAT if kind is Kind.INT else kind
 
 
 def _divide(left: Number, right: Number, kind: Kind) -> Any:
@@ -143,7 +145,7 @@ def _power(base: Number, exponent: Number, kind: Kind) -> Any:
     if abs(exponent.numerator) > largest or exponent.denominator > LARGEST_ROOT:
         refuse(f"it raises a number to the power {exponent}")
     if exponent < 0 or (exponent == 0 and kind is Kind.DECIMAL):
-        if kind is Kind.NUMPY_MIXED:
+        if kind in MAYBE_NUMPY_INT:
             refuse("it raises a NumPy integer to a negative power")
         _check_divisor(base, kind)
         kind = _inexact(kind)
@@ -257,8 +259,10 @@ class Real(Arithmetic):
         return wrap(half_to_even(finite(self) / unit) * unit, self.kind)
 
     def __index__(self) -> int:
-        if self.kind is not Kind.INT:
+        if self.kind not in (Kind.INT, Kind.NUMPY_INT):
             refuse(f"it uses a {self.kind.value} where Python wants an int")
+        if isinstance(self.value, Fraction):
+            return int(self.value)
         direction = -1 if decide(self.value < 0) else 1
         for candidate in range(0, direction * LARGEST_INDEX, direction):
             if decide(self.value == candidate):
@@ -288,5 +292,8 @@ class NumpyBool(Arithmetic):
 
     def __or__(self, other: Any) -> Any:
         return NumpyBool(self.truth or bool(other)) if isinstance(other, NumpyBool | bool) else NotImplemented
+
+    def __invert__(self) -> "NumpyBool":
+        return NumpyBool(not self.truth)
 
     __rand__, __ror__ = __and__, __or__

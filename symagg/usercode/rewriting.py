@@ -10,7 +10,7 @@ import types
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from symagg.usercode.runs import HOOKS
+from symagg.usercode.runs import HOOKS, IN_PATTERN
 from symagg.usercode.sources import definition_of
 
 _FOLLOWED = (
@@ -19,7 +19,7 @@ _FOLLOWED = (
     *(ast.Break, ast.Continue, ast.BoolOp, ast.NamedExpr, ast.BinOp, ast.UnaryOp, ast.Lambda, ast.IfExp),
     *(ast.Dict, ast.Set, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp, ast.Yield, ast.YieldFrom),
     *(ast.Compare, ast.Call, ast.FormattedValue, ast.JoinedStr, ast.Constant, ast.Attribute, ast.Subscript),
-    *(ast.Starred, ast.Name, ast.List, ast.Tuple, ast.Slice),
+    *(ast.Starred, ast.Name, ast.List, ast.Tuple, ast.Slice, ast.Match),
 )
 
 Located = TypeVar("Located", bound=ast.AST)
@@ -33,6 +33,9 @@ def rewritten_function(code: types.CodeType, filename: str, source: str) -> type
         return "its source code is not available, or has changed since it was loaded"
     if any(isinstance(node, ast.Global) for node in ast.walk(original)):
         return "it keeps state in a global variable"
+    in_class = "." in code.co_qualname.replace(".<locals>.", "")
+    if in_class and any(_is_private(getattr(node, "id", "")) for node in ast.walk(original)):
+        return "it uses a name that Python changes inside a class"
     node = copy.deepcopy(original)
     node.args.defaults, node.args.kw_defaults = [], [None] * len(node.args.kwonlyargs)
     if isinstance(node, ast.FunctionDef):
@@ -82,6 +85,13 @@ class _Rewriter(ast.NodeTransformer):
             return "it uses a complex number"
         if isinstance(node, ast.Compare) and len(node.ops) > 1 and any(map(_is_identity, node.ops)):
             return "it chains `is`"
+        if isinstance(node, ast.Match) and any(
+            isinstance(part, ast.MatchClass | ast.MatchMapping)
+            or isinstance(getattr(part, "value", 0), complex)
+            for case in node.cases
+            for part in ast.walk(case.pattern)
+        ):
+            return "it matches a class, a mapping or a complex number"
         return None
 
     def children(self, node: Located) -> Located:
@@ -125,7 +135,24 @@ class _Rewriter(ast.NodeTransformer):
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
         if isinstance(self.children(node).ctx, ast.Load):
             return _hook("attribute", node, node.value, node.attr)
-        node.value = _hook("refuse", node, "it keeps state in an attribute")
+        field = ast.Subscript(_hook("Fields", node, node.value), ast.Constant(node.attr), node.ctx)
+        return ast.copy_location(field, node)
+
+    def visit_Match(self, node: ast.Match) -> ast.AST:
+        lines = tuple(case.pattern.lineno for case in self.children(node).cases)
+        for case, line in zip(node.cases, lines, strict=True):
+            taken = _hook("case", case.pattern, self.filename, node.lineno, node.col_offset, line, lines)
+            case.body.insert(0, _statement(taken))
+        return node
+
+    def visit_MatchValue(self, node: ast.MatchValue) -> ast.AST:
+        if isinstance(node.value, ast.Attribute):
+            for part in ast.walk(node.value):
+                if isinstance(part, ast.Attribute):
+                    part.attr = IN_PATTERN + part.attr
+        elif isinstance(value := ast.literal_eval(node.value), float):
+            literals = ast.Attribute(ast.Name(HOOKS, ast.Load()), "literals", ast.Load())
+            node.value = ast.Attribute(literals, f"{IN_PATTERN}{value!r}", ast.Load())
         return node
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
@@ -177,6 +204,10 @@ class _Rewriter(ast.NodeTransformer):
     def visit_ExceptHandler(self, node: ast.ExceptHandler) -> ast.AST:
         self.children(node).body.insert(0, _statement(_hook("caught", node)))
         return node
+
+
+def _is_private(name: str) -> bool:
+    return name.startswith("__") and not name.endswith("__")
 
 
 def _is_identity(op: ast.cmpop) -> bool:

@@ -13,6 +13,9 @@ from symagg.usercode.loading import describe_line
 MOST_STEPS = 100_000
 """Turns of a loop, and calls, in one run."""
 
+IN_PATTERN = "in a pattern: "
+"""A `case` can hold no call, so there the name of each attribute gets this prefix."""
+
 HOOKS = "_symagg_hooks"
 """The one name that rewritten code has beyond the user's own."""
 
@@ -38,6 +41,8 @@ class Run:
 
     def __init__(self, root: Callable[[Number, int], Number]) -> None:
         self.root = root
+        self.admit: Callable[[Any], Any] = lambda value: refuse("it uses a value from outside")
+        """Gives what stands for a value from outside the function. Set by whoever reads the function."""
         self.refusal: str | None = None
         self.reached: set[Branch] = set()
         self.missed: set[Branch] = set()
@@ -50,9 +55,9 @@ class Run:
     def decide(self, condition: Truth) -> bool:
         return bool(condition)
 
-    def arbitrary(self) -> bool:
-        """A choice that Python leaves open, such as the order of a set."""
-        raise AssertionError("on exact numbers Python makes this choice")
+    def arbitrary(self) -> bool | None:
+        """A choice that Python leaves open, such as the order of a set. None lets Python make it."""
+        return None
 
     def step(self, passed: Any = None) -> Any:
         self.steps += 1
@@ -72,6 +77,19 @@ def current() -> Run:
 
 def decide(condition: Truth) -> bool:
     return condition if isinstance(condition, bool) else current().decide(condition)
+
+
+def every_order(items: list[Any]) -> list[Any] | None:
+    """The items in an order that Python leaves open, each on a path of its own. None on exact numbers."""
+    rest, order = list(items), []
+    while rest:
+        index = 0
+        while index < len(rest) - 1 and not (chosen := current().arbitrary()):
+            if chosen is None:
+                return None
+            index += 1
+        order.append(rest.pop(index))
+    return order
 
 
 def users_line() -> str | None:
@@ -105,3 +123,15 @@ class Opaque:
 
     def __format__(self, specification: str) -> str:
         return repr(self)
+
+
+class Namespace(Opaque):
+    """A module, a class or an object, which itself decides what each attribute gives."""
+
+    def admit_attribute(self, name: str) -> Any:
+        raise NotImplementedError
+
+    def __getattr__(self, name: str) -> Any:
+        if not name.startswith(IN_PATTERN):
+            raise AttributeError(name)
+        return self.admit_attribute(name.removeprefix(IN_PATTERN))

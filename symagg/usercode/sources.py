@@ -39,6 +39,12 @@ def is_library_file(filename: str) -> bool:
     return filename.startswith((*folders, "<frozen ")) or f"{os.sep}site-packages{os.sep}" in filename
 
 
+def is_library_class(kind: type) -> bool:
+    home = str(kind.__module__)
+    filename = getattr(sys.modules.get(home), "__file__", None)
+    return home.split(".")[0] in sys.stdlib_module_names or (bool(filename) and is_library_file(filename))
+
+
 def source_of(filename: str) -> str:
     linecache.checkcache(filename)
     return "".join(linecache.getlines(filename))

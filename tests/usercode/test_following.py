@@ -1,5 +1,6 @@
 """Each function's term must give what Python gives, and what is not known to be exact must be refused."""
 
+import copy
 import functools
 import itertools
 import math
@@ -106,6 +107,31 @@ def with_while(scores):
     return value
 
 
+def with_match(scores):
+    match sorted(scores):
+        case [0, *_, 10]:
+            return 1
+        case [2.5 | 0.5, middle, _] if middle > 3:
+            return 2
+        case [_, _, math.inf]:
+            return 3
+        case [lowest, *_]:
+            return lowest
+
+
+def with_copies(scores):
+    table = [scores, scores]
+    shallow, deep = copy.copy(table), copy.deepcopy(table)
+    deep[0][0] += 1
+    shallow[0][1] += 2
+    return deep[1][0] + 3 * scores[0] + 5 * scores[1] + 7 * deep[0][1]
+
+
+@functools.cache
+def falling_weights(count):
+    return [1 / (place + 1) for place in range(count)]
+
+
 FOLLOWED = [
     with_loop,
     with_list_methods,
@@ -151,6 +177,27 @@ FOLLOWED = [
         isinstance(scores[0], float) + 2 * isinstance(scores[0], int | Fraction) + (scores[0] is None)
     ),
     lambda scores: scores[0] if math.isclose(scores[0], scores[1], abs_tol=0.5) else 0,
+    with_match,
+    with_copies,
+    lambda scores: next(reversed(Counter(scores))),
+    lambda scores: statistics.quantiles(scores)[0] + 3 * statistics.quantiles(scores, n=10)[8],
+    lambda scores: sum(statistics.quantiles(scores, n=3, method="inclusive")),
+    lambda scores: (
+        math.dist(scores[:2], scores[1:]) + math.isinf(scores[0]) + math.copysign(1, -scores[0] - 1)
+    ),
+    lambda scores: WEIGHTS[np.argmax(scores)] + np.array(scores).argmin() + np.cumsum(scores)[1],
+    lambda scores: np.array(scores)[np.argsort(scores)] @ ARRAY,
+    lambda scores: sum(WEIGHTS[rank] * place for rank, place in enumerate(np.argsort(scores, kind="stable"))),
+    lambda scores: np.ptp(scores) + np.diff(scores)[0] + np.flip(scores)[0] + np.sign(scores[0] - 2.5),
+    lambda scores: np.delete(scores, np.argmax(scores))[0] + np.append(scores, 5).mean().round(1),
+    lambda scores: np.concatenate([scores, [1]]) @ np.linspace(1, 2, 4) + np.full(3, 0.5) @ np.square(scores),
+    lambda scores: np.searchsorted(np.sort(scores), 2.5) + 3 * np.searchsorted([0, 10], scores[0], "right"),
+    lambda scores: np.nanmean(np.array(scores)[~np.isnan(scores)]) + np.count_nonzero(scores),
+    lambda scores: np.percentile(scores, [25, 75])[1] + (np.ones_like(scores) + np.power(scores, 2)).sum(),
+    lambda scores: [0, 1, 5, 7][(np.array(scores) > 2).sum()],
+    lambda scores: sum(itertools.chain.from_iterable([scores, dict.fromkeys("ab", 1).values()])),
+    lambda scores: np.dot(scores, falling_weights(len(scores))),
+    lambda scores: sum(scores[len(name)] for name in {"", "a", "bb"}),
 ]
 
 
@@ -279,6 +326,14 @@ REFUSED = {
     (lambda scores: statistics.mean(np.array(scores).astype(int))): "NumPy integers",
     (lambda scores: isinstance(max(0, scores[0]), int)): "type",
     (lambda scores: eval("1")): "eval",
+    (lambda scores: scores[len(next(iter({"", "a"})))]): "order",
+    (lambda scores: scores[0] * next(iter({0.1, 0.7}))): "order",
+    (lambda scores: np.argsort(scores)[0]): "order",
+    (lambda scores: falling_weights(7).pop()): "keeps state",
+    (lambda scores: falling_weights(round(scores[0]))[0]): "cache",
+    (lambda scores: np.searchsorted(scores, 5)): "not sorted",
+    (lambda scores: math.copysign(1, scores[0])): "sign of a zero",
+    (lambda scores: getattr(scores[0], "value", 0)): "`value`",
     eval("lambda scores: scores[0]"): "source code",
 }
 

@@ -7,9 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from symagg.usercode.reals import finite, floor
+from symagg.logic import choose
+from symagg.usercode.reals import NumpyBool, finite, floor
 from symagg.usercode.runs import refuse
-from symagg.usercode.stand_ins.arrays import Array, as_array, combine, objects, result_of, scalar, widest
+from symagg.usercode.stand_ins.arrays import (
+    Array,
+    as_array,
+    combine,
+    objects,
+    plain_index,
+    result_of,
+    scalar,
+    widest,
+)
 from symagg.usercode.stand_ins.averages import median as median_of
 from symagg.usercode.stand_ins.ordering import highest, in_order, lowest
 from symagg.usercode.stand_ins.table import only_for_isinstance, stands_for
@@ -37,6 +47,13 @@ def _by_method(name: str) -> Callable[..., Any]:
 
 for _name in ("sum", "prod", "mean", "min", "max", "var", "std", "any", "all", "round", "dot"):
     stands_for(getattr(np, _name))(_by_method(_name))
+for _name in ("cumsum", "argmin", "argmax", "argsort"):
+    stands_for(getattr(np, _name))(_by_method(_name))
+stands_for(np.nansum)(_by_method("sum"))  # No array that is followed holds a NaN.
+stands_for(np.nanmean)(_by_method("mean"))
+stands_for(np.nanmin)(_by_method("min"))
+stands_for(np.nanmax)(_by_method("max"))
+stands_for(np.nanstd)(_by_method("std"))
 stands_for(np.amin)(_by_method("min"))
 stands_for(np.amax)(_by_method("max"))
 stands_for(np.around)(_by_method("round"))
@@ -73,7 +90,36 @@ def to_number(value: Any, /) -> Any:
 
 @stands_for(np.ones)
 def ones(shape: Any) -> Array:
-    return Array(objects((operator.index(shape),), [scalar(1)] * shape), float)
+    return filled(shape, scalar(1))
+
+
+@stands_for(np.full)
+def filled(shape: Any, fill_value: Any) -> Array:
+    if operator.index(shape) < 0:
+        raise ValueError("negative dimensions are not allowed")
+    cell = as_array(fill_value)
+    return Array(objects((operator.index(shape),), [cell.cells.item()] * shape), cell.dtype)
+
+
+@stands_for(np.ones_like)
+def ones_like(a: Any) -> Any:
+    return zeros_like(a) + 1
+
+
+@stands_for(np.zeros_like)
+def zeros_like(a: Any) -> Any:
+    if to_array(a).dtype is bool:
+        refuse("it makes an array like one of booleans")
+    return to_array(a) * 0
+
+
+@stands_for(np.linspace)
+def evenly_spaced(start: Any, stop: Any, num: Any = 50) -> Any:
+    if operator.index(num) < 0:
+        raise ValueError("the number of samples must be non-negative")
+    return (
+        whole_numbers(num) * scalar((finite(stop) - finite(start)) / max(operator.index(num) - 1, 1)) + start
+    )
 
 
 @stands_for(np.zeros)
@@ -98,13 +144,15 @@ def clipped(a: Any, a_min: Any, a_max: Any) -> Any:
     return as_array(a).clip(a_min, a_max)
 
 
-@stands_for(np.median)
+@stands_for(np.median, np.nanmedian)
 def median(a: Any, axis: Any = None) -> Any:
     return as_array(a).counted().along(axis, median_of, float)
 
 
 @stands_for(np.quantile)
 def quantile(a: Any, q: Any, axis: Any = None) -> Any:
+    if isinstance(q, list | tuple | Array):
+        return as_array([quantile(a, each, axis) for each in q])
     if not isinstance(share := finite(q), Fraction) or not 0 <= share <= 1:
         refuse("it asks for a quantile that is not a constant from 0 to 1")
 
@@ -118,7 +166,7 @@ def quantile(a: Any, q: Any, axis: Any = None) -> Any:
 
 @stands_for(np.percentile)
 def percentile(a: Any, q: Any, axis: Any = None) -> Any:
-    return quantile(a, scalar(finite(q) / 100), axis)
+    return quantile(a, as_array(q) / 100, axis)
 
 
 @stands_for(np.average)
@@ -145,6 +193,82 @@ def where(condition: Any, x: Any, y: Any, /) -> Any:
     spread = np.broadcast_arrays(*(option.cells for option in options))
     chosen = map(lambda wanted, a, b: a if wanted else b, *(cells.flat for cells in spread))
     return result_of(objects(spread[0].shape, chosen), widest({option.dtype for option in options[1:]}))
+
+
+def _line(a: Any) -> Array:
+    array = to_array(a)
+    if array.ndim != 1 or array.dtype is bool:
+        refuse("it gives this function of NumPy something other than a list of numbers")
+    return array
+
+
+@stands_for(np.ptp)
+def spread(a: Any) -> Any:
+    return _line(a).max() - _line(a).min()
+
+
+@stands_for(np.diff)
+def differences(a: Any) -> Any:
+    return _line(a)[1:] - _line(a)[:-1]
+
+
+@stands_for(np.flip)
+def reversed_view(m: Any) -> Any:
+    return _line(m)[::-1]
+
+
+@stands_for(np.delete)
+def without(arr: Any, obj: Any) -> Any:
+    return Array(np.delete(_line(arr).cells, plain_index(obj)), _line(arr).dtype)
+
+
+@stands_for(np.concatenate)
+def joined(arrays: Any, /) -> Any:
+    if type(arrays) not in (list, tuple):
+        refuse("it gives np.concatenate something other than a list")
+    lines = [_line(each) for each in arrays]
+    return Array(np.concatenate([line.cells for line in lines]), widest({line.dtype for line in lines}))
+
+
+@stands_for(np.append)
+def appended(arr: Any, values: Any) -> Any:
+    return joined([as_array(arr).flatten(), as_array(values).flatten()])
+
+
+@stands_for(np.searchsorted)
+def place_in_order(a: Any, v: Any, side: str = "left") -> Any:
+    line, value = _line(a), scalar(finite(v))
+    if side not in ("left", "right") or (line[1:] < line[:-1]).counted().sum() > 0:
+        refuse("it searches an array that is not sorted")
+    return ((line < value) if side == "left" else (line <= value)).sum()
+
+
+@stands_for(np.count_nonzero)
+def count_of_nonzero(a: Any) -> Any:
+    return (to_array(a).counted() != 0).sum()  # An int in older NumPy; what differs is refused for this kind.
+
+
+@stands_for(np.square)
+def squared(a: Any, /) -> Any:
+    return as_array(a) * a
+
+
+@stands_for(np.power)
+def to_the_power(a: Any, b: Any, /) -> Any:
+    return as_array(a) ** b
+
+
+@stands_for(np.sign)
+def sign(a: Any, /) -> Any:
+    array = as_array(a)
+    return array.mapped(
+        lambda cell: scalar(choose(cell.value > 0, 1, choose(cell.value < 0, -1, 0))), array.dtype
+    )
+
+
+@stands_for(np.isnan)
+def is_nan(a: Any, /) -> Any:
+    return as_array(a).mapped(lambda cell: NumpyBool(False), bool)
 
 
 @stands_for(np.minimum)

@@ -3,12 +3,13 @@
 import operator
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from itertools import accumulate, groupby
 from typing import Any
 
 import numpy as np
 
 from symagg.usercode.reals import Kind, NumpyBool, Real, finite, half_to_even, lifted, truncated, wrap
-from symagg.usercode.runs import Opaque, decide, refuse
+from symagg.usercode.runs import Opaque, decide, every_order, refuse
 from symagg.usercode.stand_ins.ordering import highest, in_order, lowest
 
 Objects = np.ndarray[Any, np.dtype[Any]]
@@ -34,20 +35,8 @@ class Array(Opaque):
     described = "a NumPy array"
     __array_ufunc__ = None
     offered = (
-        *(
-            "shape",
-            "size",
-            "ndim",
-            "T",
-            "tolist",
-            "copy",
-            "flatten",
-            "astype",
-            "sort",
-            "clip",
-            "round",
-            "dot",
-        ),
+        *("shape", "size", "ndim", "T", "tolist", "copy", "flatten", "astype", "sort", "clip", "round"),
+        *("dot", "cumsum", "argmin", "argmax", "argsort", "item"),
         *("sum", "prod", "mean", "min", "max", "var", "std", "any", "all"),
     )
 
@@ -79,13 +68,15 @@ class Array(Opaque):
         return bool(self.cells.flat[0])
 
     def __getitem__(self, index: Any) -> Any:
-        return self.holding(self.cells[_plain_index(index)])
+        return self.holding(self.cells[plain_index(index)])
 
     def __setitem__(self, index: Any, value: Any) -> None:
         if self.dtype is not float:
             refuse("it writes into an array that does not hold floats")  # NumPy would cut the value short.
-        new = as_array(value).astype(float).cells
-        self.cells[_plain_index(index)] = new if new.ndim else new[()]
+        new, place = as_array(value).astype(float).cells, plain_index(index)
+        if new.ndim and not isinstance(self.cells[place], np.ndarray):
+            refuse("it writes an array into one cell")
+        self.cells[place] = new if new.ndim else new[()]
 
     def __neg__(self) -> Any:
         return self.mapped(operator.neg, self.dtype)
@@ -171,6 +162,35 @@ class Array(Opaque):
         for place in np.ndindex(lines.shape[:-1]):
             lines[place] = objects(lines.shape[-1:], in_order(list(lines[place])))
 
+    def cumsum(self) -> Any:
+        counted = self.counted()
+        return Array(objects((self.size,), accumulate(counted.cells.flat)), counted.dtype)
+
+    def argmin(self, axis: Any = None) -> Any:
+        return self.along(axis, lambda line: scalar(min(range(len(line)), key=line.__getitem__)), int)
+
+    def argmax(self, axis: Any = None) -> Any:
+        return self.along(axis, lambda line: scalar(max(range(len(line)), key=line.__getitem__)), int)
+
+    def argsort(self, *, kind: str | None = None, stable: bool = False) -> Any:
+        """Unless it is asked to be stable, NumPy orders ties as suits the processor."""
+        if self.ndim != 1 or kind not in (None, "stable", "mergesort") or (kind and stable):
+            refuse("it uses argsort on a table, or with an unusual kind")
+        places = sorted(range(self.size), key=self.cells.__getitem__)
+        if not (kind or stable):
+            ties = (list(tied) for _, tied in groupby(places, key=self.cells.__getitem__))
+            orders = [every_order(tied) for tied in ties]
+            if None in orders:  # On exact numbers NumPy itself decides.
+                ranks = [float(sum(bool(other < cell) for other in self.cells)) for cell in self.cells]
+                orders = [np.argsort(ranks).tolist()]
+            places = [place for order in orders for place in order or ()]
+        return as_array(places).astype(int)
+
+    def item(self) -> Any:
+        if self.size != 1:
+            raise ValueError("can only convert an array of size 1 to a Python scalar")
+        return self.flatten().tolist()[0]
+
     def clip(self, min: Any = None, max: Any = None) -> Any:
         raised = self.copy() if min is None else combine(highest, self, min)
         return raised if max is None else combine(lowest, raised, max)
@@ -205,11 +225,8 @@ def _mean(line: list[Any]) -> Any:
 def result_of(cells: Objects, dtype: type | None) -> Any:
     if cells.ndim:
         return Array(cells, dtype)
-    return (
-        cells[()]
-        if dtype is bool
-        else wrap(finite(cells[()]), Kind.NUMPY if dtype is float else Kind.NUMPY_MIXED)
-    )
+    kinds: dict[type | None, Kind] = {float: Kind.NUMPY, int: Kind.NUMPY_INT, None: Kind.NUMPY_MIXED}
+    return cells[()] if dtype is bool else wrap(finite(cells[()]), kinds[dtype])
 
 
 def widest(dtypes: set[type | None]) -> type | None:
@@ -224,7 +241,7 @@ def as_array(value: Any) -> Array:
     if isinstance(number := lifted(value), Real) and number.kind not in (Kind.FRACTION, Kind.DECIMAL):
         return Array(
             objects((), [scalar(finite(number))]),
-            {Kind.INT: int, Kind.FLOAT: float, Kind.NUMPY: float}.get(number.kind),
+            {Kind.INT: int, Kind.NUMPY_INT: int, Kind.FLOAT: float, Kind.NUMPY: float}.get(number.kind),
         )
     if type(value) not in (list, tuple, range):
         refuse("it gives NumPy something other than floats, ints and lists of them")
@@ -276,11 +293,11 @@ for _name in "add sub mul truediv floordiv mod pow and or lt le gt ge eq ne".spl
     _define_operator(_name)
 
 
-def _plain_index(index: Any) -> Any:
+def plain_index(index: Any) -> Any:
     if isinstance(index, tuple):
-        return tuple(map(_plain_index, index))
+        return tuple(map(plain_index, index))
     if isinstance(index, slice):
-        return slice(*map(_plain_index, (index.start, index.stop, index.step)))
+        return slice(*map(plain_index, (index.start, index.stop, index.step)))
     if isinstance(index, Array | list):
         array = as_array(index)
         if array.dtype not in (bool, int):

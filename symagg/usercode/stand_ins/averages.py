@@ -1,13 +1,14 @@
 """The means, medians and spreads of `statistics`."""
 
 import math
+import operator
 import statistics
 from collections.abc import Iterable
 from fractions import Fraction
 from statistics import StatisticsError
 from typing import Any
 
-from symagg.usercode.reals import Kind, finite, lifted, real, wrap
+from symagg.usercode.reals import MAYBE_NUMPY_INT, Kind, finite, lifted, real, wrap
 from symagg.usercode.runs import refuse
 from symagg.usercode.stand_ins.basics import square_root, to_float
 from symagg.usercode.stand_ins.containers import Counter, in_any_order
@@ -25,7 +26,7 @@ def _at_least(count: int, data: Iterable[Any]) -> list[Any]:
 def _typed_like(result: Any, data: list[Any]) -> Any:
     """`statistics` answers in the type of its data, and so for ints with an int or a float."""
     kinds = {real(value).kind for value in data}
-    if Kind.NUMPY_MIXED in kinds:
+    if kinds & MAYBE_NUMPY_INT:
         refuse("it may give NumPy integers to `statistics`, which cuts their mean short")
     return wrap(finite(result), Kind.MIXED) if kinds == {Kind.INT} else result
 
@@ -91,6 +92,22 @@ def median_grouped(data: Iterable[Any], interval: Any = 1) -> Any:
     middle, width = values[len(values) // 2], to_float(real(interval))
     below, within = sum(value < middle for value in values), values.count(middle)
     return middle - width / 2 + width * (len(values) / lifted(2) - below) / within
+
+
+@stands_for(statistics.quantiles)
+def quantiles(data: Iterable[Any], *, n: Any = 4, method: str = "exclusive") -> list[Any]:
+    values, n = in_order(data), operator.index(n)
+    if n < 1 or method not in ("inclusive", "exclusive") or not values:
+        refuse("it asks for quantiles that do not exist")
+    if len(values) == 1:  # The value itself or an error, by Python's version.
+        return values * len(statistics.quantiles([0], n=n))
+    cuts = []
+    for index in range(1, n):
+        place = index * (len(values) - 1) if method == "inclusive" else index * (len(values) + 1) - n
+        below = min(max(place // n, 0), len(values) - 2)
+        beyond = place - below * n
+        cuts.append((values[below] * (n - beyond) + values[below + 1] * beyond) / lifted(n))
+    return cuts
 
 
 @stands_for(statistics.multimode)

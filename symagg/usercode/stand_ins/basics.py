@@ -2,6 +2,7 @@
 
 import bisect
 import collections
+import copy
 import functools
 import heapq
 import itertools
@@ -16,6 +17,7 @@ from typing import Any
 from symagg.usercode.reals import Kind, NumpyBool, Real, finite, floor, lifted, real, truncated, wrap
 from symagg.usercode.runs import Opaque, decide, refuse
 from symagg.usercode.stand_ins.containers import in_any_order
+from symagg.usercode.stand_ins.objects import Instance
 from symagg.usercode.stand_ins.table import Type, only_for_isinstance, safe_as_they_are, stands_for
 
 safe_as_they_are(abs, all, any, bool, dict, divmod, enumerate, filter, iter, len, list, map, next, range)
@@ -30,6 +32,9 @@ safe_as_they_are(
     itertools.combinations_with_replacement, itertools.repeat, itertools.starmap, itertools.zip_longest
 )
 safe_as_they_are(operator.add, operator.sub, operator.mul, operator.neg, operator.itemgetter)
+safe_as_they_are(collections.deque, collections.OrderedDict, heapq.heapify, heapq.heappop, heapq.heappush)
+safe_as_they_are(itertools.compress, itertools.dropwhile, itertools.filterfalse, itertools.takewhile)
+safe_as_they_are(operator.abs, operator.floordiv, operator.getitem, operator.mod, operator.not_)
 safe_as_they_are(operator.lt, operator.le, operator.eq, operator.ne, operator.ge, operator.gt)
 only_for_isinstance(numbers.Number, numbers.Real, numbers.Rational, numbers.Integral)
 
@@ -43,6 +48,10 @@ def is_instance(value: Any, expected: Any) -> bool:
     expected = expected.original if isinstance(expected, Type) else expected
     if isinstance(value, Real) and value.kind in _TYPE_OF:
         return issubclass(_TYPE_OF[value.kind], expected)
+    if isinstance(value, Instance):
+        return issubclass(value.kind, expected)
+    if isinstance(value, Real) and value.kind is Kind.NUMPY and expected in (float, int):
+        return expected is float
     if isinstance(value, Opaque):
         described = f"a {value.kind.value}" if isinstance(value, Real) else value.described
         refuse(f"it asks for the type of {described}")
@@ -81,11 +90,13 @@ def to_fraction(numerator: Any = 0, denominator: Any = None) -> Any:
     return to_fraction(numerator) / denominator
 
 
-def method_of_number(number: Real, name: str) -> Callable[[], Any] | None:
+def method_of_number(number: Real, name: str) -> Callable[..., Any] | None:
     if name == "is_integer" and number.kind in (Kind.FLOAT, Kind.NUMPY):
         return lambda: decide(floor(finite(number)) == number.value)
-    if name == "item" and number.kind is Kind.NUMPY:
-        return lambda: wrap(number.value)
+    if name == "item" and number.kind in (Kind.NUMPY, Kind.NUMPY_INT):
+        return lambda: wrap(number.value, Kind.FLOAT if number.kind is Kind.NUMPY else Kind.INT)
+    if name == "round" and number.kind in (Kind.NUMPY, Kind.NUMPY_INT):
+        return lambda decimals=0: round(number, operator.index(decimals))
     return None
 
 
@@ -155,6 +166,53 @@ def is_finite(number: Any, /) -> bool:
 @stands_for(math.isnan)
 def is_nan(number: Any, /) -> bool:
     return not is_finite(number) and math.isnan(number.value)
+
+
+@stands_for(math.isinf)
+def is_infinite(number: Any, /) -> bool:
+    return not is_finite(number) and math.isinf(number.value)
+
+
+@stands_for(math.dist)
+def distance(p: Iterable[Any], q: Iterable[Any], /) -> Any:
+    return hypotenuse(*(_as_float(a) - _as_float(b) for a, b in zip(p, q, strict=True)))
+
+
+@stands_for(math.copysign)
+def with_sign(size: Any, sign: Any, /) -> Any:
+    size, sign = float_size(size), _as_float(sign)
+    if sign == 0 and size != 0:
+        refuse("it takes the sign of a zero, which on floats has one")
+    return -size if sign < 0 else size
+
+
+@stands_for(copy.copy)
+def shallow_copy(value: Any, /) -> Any:
+    return _copied(value, lambda part: part)
+
+
+@stands_for(copy.deepcopy)
+def deep_copy(value: Any, /) -> Any:
+    copies: dict[int, Any] = {}
+
+    def copied(part: Any) -> Any:
+        if id(part) not in copies:
+            copies[id(part)] = _copied(part, copied)
+        return copies[id(part)]
+
+    return copied(value)
+
+
+def _copied(value: Any, inner: Callable[[Any], Any]) -> Any:
+    if value is None or isinstance(value, Real | NumpyBool) or type(value) in (bool, int, str):
+        return value
+    if type(value) in (list, tuple):
+        return type(value)(map(inner, value))
+    if type(value) is dict:
+        return {key: inner(part) for key, part in value.items()}
+    if "copy" not in getattr(value, "offered", ()):
+        refuse("it copies something other than numbers, lists, dicts, sets and arrays")
+    return value.copy()
 
 
 @stands_for(math.isclose)

@@ -2,11 +2,12 @@
 
 import collections
 from collections.abc import Iterable, Iterator
+from enum import Enum
 from fractions import Fraction
 from typing import Any
 
-from symagg.usercode.reals import Real, is_symbolic
-from symagg.usercode.runs import Opaque, current, refuse
+from symagg.usercode.reals import Real
+from symagg.usercode.runs import Opaque, every_order, refuse
 from symagg.usercode.stand_ins.table import stands_for
 
 
@@ -14,9 +15,18 @@ def _numbers_in(member: Any) -> list[Any]:
     """Also checks that Python could hash the member."""
     if isinstance(member, tuple):
         return [number for part in member for number in _numbers_in(part)]
-    if not isinstance(member, Real | int | str | None):
+    if not isinstance(member, Real | int | str | Enum | None):
         raise TypeError("unhashable, or not known to be hashable")
     return [member.value] if isinstance(member, Real) else []
+
+
+def _has_known_hash(member: Any) -> bool:
+    """That of text changes from one process to the next, and that of 0.1 is not that of a tenth."""
+    if isinstance(member, tuple):
+        return all(map(_has_known_hash, member))
+    if isinstance(member, Real):
+        return isinstance(member.value, Fraction) and member.value == float(member.value)
+    return isinstance(member, int)
 
 
 def _position(members: list[Any], member: Any) -> int | None:
@@ -58,15 +68,13 @@ class Set(Opaque):
                 refuse("it changes a set while going through it")
 
     def some_order(self) -> list[Any]:
-        """Python's order comes from the hashes. Of symbolic members, every order is tried."""
-        numbers = _numbers_in(tuple(self.members))
-        if all(isinstance(number, Fraction) for number in numbers):
+        """Python's order comes from the hashes. Where those are not known, every order is tried."""
+        if all(map(_has_known_hash, self.members)):
             return list(set(self.members))
-        rest, order = list(self.members), []
-        while rest and any(map(is_symbolic, numbers)):
-            index = next((each for each in range(len(rest) - 1) if current().arbitrary()), -1)
-            order.append(rest.pop(index))
-        return order + rest
+        if (order := every_order(self.members)) is not None:
+            return order
+        can_hash = all(isinstance(number, Fraction) for number in _numbers_in(tuple(self.members)))
+        return list(set(self.members) if can_hash else self.members)
 
     def add(self, member: Any, /) -> None:
         if member not in self:
@@ -194,6 +202,9 @@ class Counter(Opaque):
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self.keys())
+
+    def __reversed__(self) -> Iterator[Any]:
+        return reversed(self.keys().items)
 
     def __eq__(self, other: Any) -> bool:
         refuse("it compares a Counter")
