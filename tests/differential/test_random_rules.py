@@ -1,0 +1,72 @@
+from collections import Counter
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+
+from tests.differential.forms import mean, median
+from tests.differential.grammar import RandomRule
+from tests.differential.oracle import Oracle, Scope, Size
+from tests.differential.trials import ALWAYS, IN_ROTATION, described, disagreement, outcomes, trial
+
+SMALL = Scope(reviewers=range(1, 4), papers=range(1, 3), criteria=range(1), marks=range(3))
+
+
+def oracle_for(function, scope=SMALL):
+    return Oracle(
+        RandomRule("scores", "", lambda panel, _: function([Fraction(r.overall) for r in panel])), scope
+    )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("first", range(0, 7 * len(IN_ROTATION), len(IN_ROTATION)))
+def test_verdicts_agree_with_enumeration(first, tmp_path):
+    verdicts = Counter()
+    for seed in range(first, first + len(IN_ROTATION)):
+        for outcome in outcomes(seed, tmp_path):
+            assert outcome.disagreement is None, f"{outcome.axiom}\n{described(seed)}"
+            verdicts[outcome.verdict] += 1
+    assert min(verdicts["holds"], verdicts["violated"]) > verdicts["unknown"]
+
+
+@pytest.mark.parametrize(
+    ("function", "axiom", "verdict", "size"),
+    [
+        (mean, "consistency", "holds", None),
+        (mean, "strategy-proofness", "violated", Size(2, 2, 0, 1)),
+        (min, "strategy-proofness", "holds", None),
+        (min, "consistency", "violated", Size(4, 2, 0, 2)),
+        (median, "consistency", "violated", Size(6, 3, 0, 2)),
+        (lambda scores: scores[0], "efficiency", "violated", Size(4, 2, 0, 2)),
+        (lambda scores: None if len(scores) > 1 else scores[0], "consensus", "undefined", Size(2, 2, 0, 1)),
+        (mean, "continuity", "vacuous", None),
+    ],
+)
+def test_the_oracle_knows_the_truth_table(function, axiom, verdict, size):
+    assert oracle_for(function).verdict(axiom) == (verdict, size)
+
+
+def test_each_kind_of_wrong_result_is_a_disagreement(verdict):
+    flags = {"reviewers": 3, "papers": 2, "scale": "0..2", "integers": True}
+    right, oracle = verdict("mean", "strategy-proofness", **flags), oracle_for(mean)
+    truthful, misreported = right.counterexample.cases
+    rescored = replace(right.counterexample, cases=(replace(truthful, expected={"a": "7"}), misreported))
+    assert disagreement(right, oracle) is None
+    assert disagreement(right, oracle_for(min))
+    for change in (
+        {"verdict": "holds", "size": None},
+        {"verdict": "undefined"},
+        {"verdict": "unknown", "size": None, "settled": (right.size,)},
+        {"size": right.scope.sizes()[-1]},
+        {"size": right.scope.sizes()[0], "minimal": False},
+        {"counterexample": rescored},
+    ):
+        assert disagreement(replace(right, **change), oracle), change
+
+
+def test_a_seed_fixes_its_trial():
+    assert described(5) == described(5) != described(6)
+    assert {axiom for seed in range(len(IN_ROTATION)) for axiom in trial(seed).axioms} == {
+        *ALWAYS,
+        *IN_ROTATION,
+    }

@@ -1,0 +1,147 @@
+"""One trial: a random rule on a random small scope, judged by symagg and by the oracle."""
+
+import time
+from fractions import Fraction
+from itertools import product
+from random import Random
+from typing import NamedTuple
+
+from symagg.scope import ScopeFlags
+from symagg.search.requests import Request, search
+from tests.differential.grammar import SIGNATURES, Grammar, RandomRule
+from tests.differential.oracle import Oracle, Review, Scope, panel
+
+ALWAYS = ("consensus", "efficiency", "strategy-proofness", "consistency")
+IN_ROTATION = (
+    *(f"{axiom}-with-scores" for axiom in ALWAYS),
+    *("monotonicity", "anonymity", "independence", "betweenness", "participation", "unanimity"),
+    *("rank-strategy-proofness", "decision-strategy-proofness:1", "decision-strategy-proofness:1.5"),
+    *("approximate-strategy-proofness:0.5,0.5", "approximate-strategy-proofness:0.25,1"),
+    *("abstention", "continuity"),
+)
+TIMEOUT = 10
+
+
+class Trial(NamedTuple):
+    rule: RandomRule
+    scope: Scope
+    axioms: tuple[str, ...]
+
+
+class Outcome(NamedTuple):
+    axiom: str
+    verdict: str
+    minimal: bool = False
+    reason: str | None = None
+    disagreement: str | None = None
+
+
+def trial(seed):
+    random, extra = Random(seed), IN_ROTATION[seed % len(IN_ROTATION)]
+    signature = random.choices(SIGNATURES, [12, 2, 2, 1, 3])[0]
+    if extra == "abstention" and "criteria" in signature:
+        signature = "scores"
+    has_criteria = "criteria" in signature or extra.endswith("-with-scores")
+    lowest = random.choice([0, 0, 0, 1, -1])
+    scope = Scope(
+        reviewers=range(0),
+        papers=range(0),
+        criteria=range(1, random.choice([2, 2, 2, 3])) if has_criteria else range(1),
+        marks=range(0),
+        confidence=random.choice([(1, 2), (1, 3), (0, 1)]) if "confidence" in signature else (None,),
+        partial=random.random() < 0.2,
+        coalition=2 if random.random() < 0.12 else 1,
+        abstention=lowest if extra == "abstention" else None,
+    )
+    shapes = [
+        scope._replace(reviewers=range(1, n + 1), papers=range(1, m + 1), marks=range(lowest, lowest + marks))
+        for n, m, marks in product(
+            range(1 if 2 in scope.criteria else 2, 5), (1, 2, 3), range(2 + (extra == "abstention"), 6)
+        )
+    ]
+    most = 750 if has_criteria or random.random() < 0.15 else 260
+    shapes = [each for each in shapes if _profiles_in(each, signature) <= most] or shapes[:1]
+    # Two papers, for domination, and three marks, for anything to lie between two others.
+    scope = random.choices(
+        shapes, [(1 + 20 * (2 in s.papers)) * (1 + 3 * (len(s.marks) > 2)) for s in shapes]
+    )[0]
+    if random.random() < 0.25 and 2 in scope.reviewers:
+        scope = scope._replace(reviewers=scope.reviewers[1:])
+    if random.random() < 0.1:
+        scope = scope._replace(papers=scope.papers[-1:])
+    return Trial(Grammar(random, scope.marks).rule(signature), scope, (*ALWAYS, extra))
+
+
+def _profiles_in(scope, signature):
+    """Roughly, and counting a coalition's work as more profiles."""
+    reviews = len(scope.marks) ** (scope.criteria[-1] + (signature != "criteria")) * len(scope.confidence)
+    return (reviews + scope.partial) ** (scope.reviewers[-1] * scope.papers[-1]) * scope.coalition
+
+
+def flags_of(scope):
+    return ScopeFlags(
+        reviewers=scope.reviewers,
+        papers=scope.papers,
+        criteria=scope.criteria[-1],
+        scale=(scope.marks[0], scope.marks[-1]),
+        integers=True,
+        partial=scope.partial,
+        confidence_scale=None if None in scope.confidence else list(scope.confidence),
+        abstain=scope.abstention,
+        coalition=scope.coalition,
+    )
+
+
+def outcomes(seed, folder):
+    """Each verdict of a trial, with what the oracle holds against it."""
+    rule, scope, axioms = trial(seed)
+    path, oracle = folder / f"rule_{seed}.py", Oracle(rule, scope)
+    path.write_text(rule.module)
+    for axiom in axioms:
+        try:
+            result = search(
+                Request((f"{path}:rule",), axiom, flags_of(scope), TIMEOUT), time.time() + TIMEOUT
+            )
+        except Exception as error:
+            yield Outcome(axiom, "error", disagreement=repr(error))
+        else:
+            yield Outcome(axiom, result.verdict, result.minimal, result.reason, disagreement(result, oracle))
+
+
+def disagreement(result, oracle):
+    """What is false in a result. `unknown`, and a witness that is not called minimal, claim less."""
+    verdict, smallest = oracle.verdict(result.axiom)
+    truth = f"the oracle says {verdict}{f' at {smallest}' if smallest else ''}"
+    if smallest and any(_plain(size) == smallest for size in result.settled):
+        return f"a size with a witness is called settled: {truth}"
+    if result.size is None:
+        return None if result.verdict in ("unknown", verdict) else f"{result.verdict}, but {truth}"
+    size = _plain(result.size)
+    if smallest is None or size < smallest or (result.minimal and size != smallest):
+        return f"{result.verdict} at {result.size}, but {truth}"
+    if result.minimal and result.verdict != verdict:
+        return f"{result.verdict} at {result.size}, but {truth}"
+    return next(_wrong_scores(result.counterexample, oracle.rule), None)
+
+
+def _plain(size):
+    return size.reviews, size.reviewers, size.criteria, size.papers
+
+
+def _wrong_scores(fixture, rule):
+    for case, profile in zip(fixture.cases, fixture.profiles(), strict=True):
+        reviews = [Review(r.reviewer, r.paper, r.overall, r.criteria, r.confidence) for r in profile.reviews]
+        if rule.signature == "profile" and None in case.expected.values():
+            if all(rule.score(panel(reviews, paper), reviews) is not None for paper in case.expected):
+                yield "the witness of `undefined` has all its scores"
+            continue
+        for paper, given in case.expected.items():
+            score = rule.score(panel(reviews, paper), reviews)
+            if score != (given and Fraction(given)):
+                yield f"the witness gives paper {paper} the score {given}, but the oracle {score}"
+
+
+def described(seed):
+    rule, scope, _ = trial(seed)
+    searched = flags_of(scope).scope(reads_confidence=None not in scope.confidence)
+    return f"# Seed {seed}, on {searched}\n{rule.source}"
