@@ -261,6 +261,7 @@ def _whatever_the_order(piecewise: Piecewise, paths: list[Path], deadline: float
     if solve(differs(one_order, piecewise), timeout=min(10, deadline - time.monotonic())).status == "unsat":
         return one_order
     refusal = (
-        piecewise.refusal or f"its result may depend on the order of a set ({next(iter(choices.values()))})"
+        piecewise.refusal
+        or f"its result may depend on the order of a set, or of ties ({next(iter(choices.values()))})"
     )
     return replace(one_order, unfollowed=True, refusal=refusal)

@@ -8,7 +8,7 @@ from typing import Literal
 
 from symagg.axioms import Situation
 from symagg.axioms.continuity import Continuity
-from symagg.axioms.domination import Efficiency
+from symagg.axioms.domination import ConsistencyWithScores, EfficiencyWithScores
 from symagg.encoding.base import Encoder, Encoding
 from symagg.encoding.catalogue import encoders_of, is_separable
 from symagg.encoding.limits import limit_encodings
@@ -204,11 +204,15 @@ class Question:
             yield replace(base, conditions=[*base.conditions, sufficient], proves=False)
         axiom = problem.axiom
         may_reorder = axiom.is_symmetric and is_separable(problem.rules[0]) and not problem.assumption
-        if may_reorder and isinstance(axiom, Efficiency) and axiom.needs_criteria:
+        if may_reorder and isinstance(axiom, EfficiencyWithScores):
             # Without the reviewers' monotonicity, a paper's reviews can be reordered to match the other's.
             upper, lower = axiom.compared(situation)
             aligned = len(upper) == len(lower) and all_of(map(at_most, lower, upper))
-            conditions = [*base.conditions[1:], aligned, axiom.violation(situation)]
+            # Aligned, a domination is strict just when the totals differ.
+            strict = not isinstance(axiom, ConsistencyWithScores) or sum(map(sum, upper)) > sum(
+                map(sum, lower)
+            )
+            conditions = [*base.conditions[1:], aligned, strict, negation(axiom.conclusion(situation))]
             yield replace(
                 base, conditions=conditions, refutes=False, lemmas=(*base.lemmas, "lemma/aligned-matching")
             )

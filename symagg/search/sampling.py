@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
@@ -14,7 +14,7 @@ from symagg.domain import Domain, grid_of
 from symagg.errors import InternalError, SymaggError, UsageError
 from symagg.profile import Profile, Scores
 from symagg.rules import Linear, Lpq, PythonRule, Rule
-from symagg.search.problem import Layout, Values
+from symagg.search.problem import Layout, Unknown, Values
 from symagg.search.replay import Replay, Witness, replay
 from symagg.usercode.calling import converted
 from symagg.usercode.floats import float_scores
@@ -29,9 +29,8 @@ class Sampler:
     def __init__(self, layouts: Sequence[Layout], only_undefined: bool = False) -> None:
         self.layouts, self.only_undefined = layouts, only_undefined
         self.draw = random.Random(0)
-        self.in_order = (
-            (layout, values) for level in count() for layout in layouts for values in _at_level(layout, level)
-        )
+        self.in_order = self.by_level(_at_level)
+        self.without_criteria = self.by_level(_criteria_as_recommendations)
         self.rounds = 0
         self.tried: set[tuple[Any, ...]] = set()
 
@@ -40,12 +39,24 @@ class Sampler:
     ) -> Witness | None:
         """With `telling` values, some function was not followed, and Hypothesis is used as well."""
         self.rounds += 1
-        found = self.first_in_order(effort, deadline) or self.first(
-            islice(self.at_random(), effort * 10), effort, deadline
+        found = (
+            self.first_in_order(effort, deadline)
+            or self.first(self.without_criteria, effort * 2, deadline)
+            or self.first(islice(self.at_random(), effort * 10), effort, deadline)
         )
         if found or telling is None:
             return found
         return self.with_hypothesis(effort // 5, deadline, sorted(telling))
+
+    def by_level(
+        self, at_level: Callable[[Layout, int], Iterator[Values | None]]
+    ) -> Iterator[tuple[Layout, Values | None]]:
+        return (
+            (layout, values)
+            for level in count()
+            for layout in self.layouts
+            for values in at_level(layout, level)
+        )
 
     def first_in_order(self, effort: int, deadline: float) -> Witness | None:
         return self.first(self.in_order, effort, deadline)
@@ -66,7 +77,7 @@ class Sampler:
 
     def is_new(self, layout: Layout, values: Values) -> bool:
         before = len(self.tried)
-        self.tried.add((id(layout), *(value.as_integer_ratio() for value in values.values())))
+        self.tried.add((id(layout), *(values[each.name].as_integer_ratio() for each in layout.unknowns)))
         return len(self.tried) > before
 
     def at_random(self) -> Iterator[tuple[Layout, Values]]:
@@ -140,9 +151,23 @@ def _simple_values(domain: Domain) -> list[Fraction]:
     return [grid.value(index) for index in range(min(grid.count, 11))]
 
 
-def _at_level(layout: Layout, level: int) -> Iterator[Values | None]:
+def _criteria_as_recommendations(layout: Layout, level: int) -> Iterator[Values | None]:
+    """With each criterion equal to the recommendation the fit changes nothing, and few values are left."""
+    free = [each for each in layout.unknowns if each.field != "criteria"]
+    source = {(each.seat, each.in_second): each.name for each in free if each.field == "overall"}
+    tied = {
+        each.name: source.get((each.seat, each.in_second))
+        for each in layout.unknowns
+        if each.field == "criteria"
+    }
+    for values in _at_level(layout, level, free) if tied and all(tied.values()) else [None]:
+        yield values and {**values, **{name: values[str(other)] for name, other in tied.items()}}
+
+
+def _at_level(layout: Layout, level: int, only: Sequence[Unknown] = ()) -> Iterator[Values | None]:
     """The values whose highest is the one at `level`, in the order that shrinking calls simpler."""
-    options = [_simple_values(each.domain)[: level + 1] for each in layout.unknowns]
+    unknowns = only or layout.unknowns
+    options = [_simple_values(each.domain)[: level + 1] for each in unknowns]
     room = [sum(len(each) - 1 for each in options[index:]) for index in range(len(options) + 1)]
 
     def with_total(index: int, total: int) -> Iterator[tuple[int, ...]]:
@@ -156,10 +181,7 @@ def _at_level(layout: Layout, level: int) -> Iterator[Values | None]:
     for total in range(room[0] + 1 if any(len(each) > level for each in options) else 0):
         for places in with_total(0, total):
             if level in places:
-                yield {
-                    u.name: each[place]
-                    for u, each, place in zip(layout.unknowns, options, places, strict=True)
-                }
+                yield {u.name: each[place] for u, each, place in zip(unknowns, options, places, strict=True)}
 
 
 def _is_relevant(layout: Layout, values: Values) -> bool:

@@ -8,6 +8,7 @@ from typing import Any
 from symagg.smt.terms import Condition, Domain, Node, Term
 from symagg.smt.walking import is_nonlinear, nodes_of
 
+MOST_RELATED_FLOORS = 40
 MOST_LISTED_STEPS = 101
 """In a nonlinear query, a short scale is spelt out: integers would rule out the complete procedure."""
 
@@ -50,6 +51,7 @@ class _Writer:
         self.text_of: dict[int, str] = {}
         self.in_order: dict[tuple[str, ...], list[str]] = {}
         self.taken: set[str] = set()
+        self.floors: list[tuple[str, str]] = []
 
     def text(self, item: Any) -> str:
         if isinstance(item, Node):
@@ -105,6 +107,11 @@ class _Writer:
             case "floor":
                 name = f"(to_real {self.integer()})"
                 self.require(f"(and (<= {name} {args[0]}) (< {args[0]} (+ {name} 1.0)))")
+                # Implied, but without it Z3 tries the integers one by one.
+                for other, other_floor in self.floors[-MOST_RELATED_FLOORS:]:
+                    self.require(f"(=> (<= {args[0]} {other}) (<= {name} {other_floor}))")
+                    self.require(f"(=> (<= {other} {args[0]}) (<= {other_floor} {name}))")
+                self.floors.append((args[0], name))
                 return name
             case "select":
                 return self.define(f"(ite {' '.join(args)})")

@@ -13,7 +13,6 @@ def unreduced(name, monkeypatch):
     axiom = built_in_axiom(name)
     monkeypatch.setattr(axiom, "is_symmetric", False)
     monkeypatch.setattr(axiom, "papers_needed", None)
-    monkeypatch.setattr(axiom, "violation_bounds", lambda situation: None)
     return axiom
 
 
@@ -22,7 +21,7 @@ def summary(result):
 
 
 RULES = ["median", "min", lambda scores: scores[-1], lambda scores: max(scores) - (len(scores) == 2)]
-SCOPES = [{"reviewers": 3, "papers": 2}, {"reviewers": "2..2", "papers": "3..3", "partial": True}]
+SCOPES = [{"reviewers": 3, "papers": 2}, {"reviewers": "2..2", "papers": "2..3", "partial": True}]
 
 
 @pytest.mark.parametrize("flags", SCOPES)
@@ -34,6 +33,15 @@ def test_per_paper_rules(name, flags, verdict, monkeypatch):
     reduced = [summary(verdict(rule, name, **flags)) for rule in RULES]
     axiom = unreduced(name, monkeypatch)
     assert [summary(verdict(rule, axiom, **flags)) for rule in RULES] == reduced
+
+
+@pytest.mark.parametrize("rule", ["min", "median", "calibrated-mean"])
+def test_without_the_linear_bounds(rule, verdict, monkeypatch):
+    flags = {"reviewers": 2, "papers": "2..2", "integers": True, "scale": "0..2"}
+    reduced = summary(verdict(rule, "strategy-proofness", **flags))
+    axiom = unreduced("strategy-proofness", monkeypatch)
+    monkeypatch.setattr(axiom, "violation_bounds", lambda situation: None)
+    assert summary(verdict(rule, axiom, **flags)) == reduced
 
 
 @pytest.mark.parametrize("rule", ["lpq:1,1", "lpq:2,2", "mean"])

@@ -137,6 +137,11 @@ def test_a_wrong_encoding_is_an_internal_error(verdict, monkeypatch):
         verdict("max", "consensus")
 
 
+@pytest.mark.parametrize("axiom", ["efficiency", "monotonicity"])
+def test_a_rounded_mean(axiom, verdict):
+    assert verdict(lambda scores: round(sum(scores) / len(scores), 2), axiom).verdict == "holds"
+
+
 def test_text_is_bad_input(verdict):
     with pytest.raises(UsageError, match="returned the text 'accept'"):
         verdict(lambda scores: "accept", "consensus")
