@@ -65,11 +65,7 @@ def _values(domain: Domain, only_ends: bool = False) -> st.SearchStrategy[Fracti
         return st.integers(0, domain.count - 1).map(domain.value)
     low, high = domain.ends
     whole = st.integers(ceil(low), floor(high)).map(Fraction) if ceil(low) <= high else st.just(low)
-    return (
-        whole
-        | ends
-        | st.fractions(0, 1, max_denominator=_FINEST).map(lambda share: low + share * (high - low))
-    )
+    return whole | st.fractions(0, 1, max_denominator=_FINEST).map(lambda share: low + share * (high - low))
 
 
 def _new_or_repeated(draw: st.DrawFn, new: st.SearchStrategy[Value], earlier: list[Value]) -> Value:
