@@ -1,17 +1,26 @@
-"""`python -m benchmarks [NAME...]` runs each module here that has a `main`, or only those named."""
+"""`python -m benchmarks [NAME...]` runs the benchmarks named, or all but the very long ones."""
 
 import os
 import pkgutil
 import sys
+import time
 from importlib import import_module
 from pathlib import Path
 
-for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
-    os.environ[variable] = "1"
-if hasattr(os, "sched_setaffinity"):  # Every figure is for one core. Child processes inherit this.
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+from benchmarks.measure import CORES, keep_to
 
-for name in sys.argv[1:] or [each.name for each in pkgutil.iter_modules([str(Path(__file__).parent)])]:
-    if name != "__main__" and hasattr(module := import_module(f"benchmarks.{name}"), "main"):
-        print(f"\n== {name}", flush=True)
-        module.main()
+ONLY_BY_NAME = {"random_rules"}
+
+known = [each.name for each in pkgutil.iter_modules([str(Path(__file__).parent)])]
+known = [name for name in known if name not in ("__main__", "measure")]
+if unknown := [name for name in sys.argv[1:] if name not in known]:
+    sys.exit(f"no benchmark is named {unknown[0]}; choose from {', '.join(known)}")
+
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+keep_to(CORES[-1])
+
+for name in sys.argv[1:] or [name for name in known if name not in ONLY_BY_NAME]:
+    print(f"\n== {name}", flush=True)
+    started = time.perf_counter()
+    import_module(f"benchmarks.{name}").main()
+    print(f"({name} took {time.perf_counter() - started:.0f} s)", flush=True)
