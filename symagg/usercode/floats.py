@@ -28,9 +28,11 @@ def call_on_floats(function: Callable[..., Any], arguments: Mapping[str, Any]) -
 
 
 def float_from(returned: Any) -> float | None:
-    """None for NaN and the infinities, which are no scores."""
+    """None for NaN, the infinities and the root of a negative number, which are no scores."""
     if getattr(returned, "shape", None) == ():
         returned = returned.item()
+    if isinstance(returned, complex):
+        return None
     if not isinstance(returned, Real | Decimal):
         raise TypeError(kind_of(returned))
     try:

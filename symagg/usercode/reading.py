@@ -22,7 +22,7 @@ from symagg.rational import to_fraction
 from symagg.usercode import hooks
 from symagg.usercode.calling import call_by_name, converted, kind_of
 from symagg.usercode.loading import describe_line
-from symagg.usercode.reals import Kind, Real, lifted, wrap
+from symagg.usercode.reals import Kind, Real, check_size, lifted, wrap
 from symagg.usercode.rewriting import rewritten_expression, rewritten_function
 from symagg.usercode.runs import (
     HOOKS,
@@ -75,6 +75,8 @@ def number_from(returned: Any) -> Number | None:
     """The exact value of a number that a function returned. None for NaN and the infinities."""
     number = lifted(returned)
     if isinstance(number, Real):
+        if isinstance(number.value, Fraction):
+            check_size(number.value)
         return None if isinstance(number.value, float) else number.value
     if isinstance(number, Opaque):
         refuse(f"it returns {number.described}")

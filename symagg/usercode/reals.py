@@ -7,13 +7,16 @@ from enum import Enum
 from fractions import Fraction
 from typing import Any, NoReturn
 
-from symagg.logic import all_of, choose
+from symagg.logic import choose
 from symagg.profile import Number
 from symagg.usercode.runs import Opaque, current, decide, refuse
 
 LARGEST_POWER = 64
 LARGEST_ROOT = 16
 LARGEST_INDEX = 1000
+MOST_BITS = 10_000
+MOST_BITS_OF_FACTOR = 300
+"""Of a constant that meets a score, where an overflow would not show."""
 HALF = Fraction(1, 2)
 
 
@@ -38,11 +41,19 @@ def is_symbolic(value: Number) -> bool:
     return hasattr(value, "serial")
 
 
+def check_size(value: Fraction, most_bits: int = 1023) -> None:
+    """Floats overflow past 1023 bits, and a witness must be short enough to print."""
+    above, below = value.numerator.bit_length(), value.denominator.bit_length()
+    if (above - below >= most_bits and abs(value) >= 2 ** (most_bits + 1)) or below > MOST_BITS:
+        refuse("it computes with a number that is too large, or has too many digits")
+
+
 def wrap(value: Number, kind: Kind = Kind.FLOAT) -> Any:
     """A known whole number of kind INT is a plain `int`."""
     if isinstance(value, int):
         value = Fraction(value)
     if isinstance(value, Fraction):
+        check_size(value)
         if kind is Kind.INT:
             return int(value)
         if value.denominator & (value.denominator - 1) or value.numerator.bit_length() > 53:
@@ -109,10 +120,13 @@ def truncated(value: Number) -> Number:
 
 
 def half_to_even(value: Number) -> Number:
-    upper = floor(value + HALF)
-    if isinstance(value, Fraction):
-        return Fraction(round(value))
-    return choose(all_of([upper == value + HALF, upper != 2 * floor(upper / 2)]), upper - 1, upper)
+    """The steps up to even numbers, which a tie takes, and those up to odd ones, which it does not.
+
+    Written without a case split, so that a solver sees that it never falls.
+    """
+    if is_symbolic(value) and math.floor(value) is value:
+        return value
+    return floor((value + HALF) / 2) - floor((HALF - value) / 2)
 
 
 def _check_divisor(divisor: Number, kind: Kind) -> None:
@@ -168,6 +182,9 @@ def _arithmetic(operation: Callable[[Number, Number, Kind], Any]) -> tuple[Any, 
             return NotImplemented
         if isinstance(self, NumpyBool) and isinstance(other, NumpyBool | bool):
             refuse("it computes with two NumPy booleans")  # Their sum is their `or`.
+        for one, another in ((left.value, right.value), (right.value, left.value)):
+            if isinstance(one, Fraction) and is_symbolic(another):
+                check_size(one, MOST_BITS_OF_FACTOR)
         return operation(finite(left), finite(right), kind_of_result(left.kind, right.kind))
 
     def reflected(self: Any, other: Any) -> Any:

@@ -15,6 +15,7 @@ from statistics import fmean as renamed_mean
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from symagg.domain import Domain
 from symagg.encoding.python_rules import PythonEncoder
@@ -119,6 +120,13 @@ def with_match(scores):
             return lowest
 
 
+def with_a_table(scores):
+    table = np.zeros((2, 3), dtype=float)
+    table[0], table[1, 2] = scores, 4
+    centred = table - table.mean(axis=1, keepdims=True)
+    return (centred * np.array([1, 3]).reshape(-1, 1)).max(keepdims=True)[0, 0]
+
+
 def with_copies(scores):
     table = [scores, scores]
     shallow, deep = copy.copy(table), copy.deepcopy(table)
@@ -178,6 +186,11 @@ FOLLOWED = [
     ),
     lambda scores: scores[0] if math.isclose(scores[0], scores[1], abs_tol=0.5) else 0,
     with_match,
+    with_a_table,
+    lambda scores: stats.trim_mean([*scores, 3, 4], 0.25) + stats.trim_mean(scores, 0.1),
+    lambda scores: np.unique(scores).mean() + np.linalg.norm(scores) + np.isclose(scores, 2, atol=0.5).sum(),
+    lambda scores: sorted(scores, key=functools.cmp_to_key(lambda a, b: b - a))[0],
+    lambda scores: round(round(scores[0] * 2) / 4) + round(-scores[1]) + round(math.floor(scores[2])),
     with_copies,
     lambda scores: next(reversed(Counter(scores))),
     lambda scores: statistics.quantiles(scores)[0] + 3 * statistics.quantiles(scores, n=10)[8],
@@ -270,7 +283,7 @@ def swallows_a_hash(scores):
 
 def catches_a_stand_ins_error(scores):
     try:
-        return np.mean(scores, keepdims=True)[0] + 1
+        return np.mean(scores, where=True) + 1
     except TypeError:
         return scores[0]
 
@@ -325,6 +338,8 @@ REFUSED = {
     (lambda scores: np.mean(scores) / np.std(scores)): "by zero",
     (lambda scores: statistics.mean(np.array(scores).astype(int))): "NumPy integers",
     (lambda scores: isinstance(max(0, scores[0]), int)): "type",
+    (lambda scores: 10**5000): "too large",
+    (lambda scores: scores[0] * 1e308 * 10): "too large",
     (lambda scores: eval("1")): "eval",
     (lambda scores: scores[len(next(iter({"", "a"})))]): "order",
     (lambda scores: scores[0] * next(iter({0.1, 0.7}))): "order",
@@ -365,6 +380,15 @@ SHARES = [0.1 * 3, 1 - 0.1 * 3]
 )
 def test_literals_and_division_are_exact(function, verdict):
     assert verdict(function, "consensus", reviewers=3, papers=1).verdict == "holds"
+
+
+@pytest.mark.parametrize(
+    "function",
+    [lambda scores: (scores[0] - 5) ** 0.5, lambda scores: (scores[0] + 1) * 1e308 * 10],
+    ids=name_of,
+)
+def test_a_result_that_is_no_real_float_is_undefined(function, verdict):
+    assert verdict(function, "consensus", reviewers=1, papers=1).verdict == "undefined"
 
 
 def test_two_lambdas_on_one_line_are_told_apart():

@@ -1,6 +1,7 @@
 """Exact stand-ins for library functions. Importing a module here enters its functions in the table."""
 
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
 from symagg.usercode.stand_ins import averages, basics, containers, decimals, ordering
@@ -16,4 +17,6 @@ def stand_in_for(value: Any, admit: Callable[[Any], Any]) -> Any:
 
         if (data := array_functions.admit_data(value, admit)) is not None:
             return data
+    if str(getattr(value, "__module__", "")).startswith("scipy.stats"):
+        import_module(f"{__name__}.trimming")
     return STAND_INS.get(id(value), (None, None))[1]

@@ -1,15 +1,17 @@
 """The functions of NumPy that can be followed."""
 
+import math
 import operator
 from collections.abc import Callable
 from fractions import Fraction
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 
 from symagg.logic import choose
 from symagg.usercode.reals import NumpyBool, finite, floor
-from symagg.usercode.runs import refuse
+from symagg.usercode.runs import MOST_STEPS, refuse
 from symagg.usercode.stand_ins.arrays import (
     Array,
     as_array,
@@ -89,16 +91,20 @@ def to_number(value: Any, /) -> Any:
 
 
 @stands_for(np.ones)
-def ones(shape: Any) -> Array:
-    return filled(shape, scalar(1))
+def ones(shape: Any, dtype: Any = None) -> Array:
+    return filled(shape, scalar(1), dtype)
 
 
 @stands_for(np.full)
-def filled(shape: Any, fill_value: Any) -> Array:
-    if operator.index(shape) < 0:
-        raise ValueError("negative dimensions are not allowed")
+def filled(shape: Any, fill_value: Any, dtype: Any = None) -> Array:
+    sides = tuple(map(operator.index, shape if isinstance(shape, list | tuple) else [shape]))
+    if not sides or min(sides) < 0 or math.prod(sides) > MOST_STEPS:
+        refuse("it makes an array of an unusual shape")
     cell = as_array(fill_value)
-    return Array(objects((operator.index(shape),), [cell.cells.item()] * shape), cell.dtype)
+    if cell.ndim:
+        refuse("it fills an array with another")
+    array = Array(objects(sides, [cell.cells.item()] * math.prod(sides)), cell.dtype)
+    return array if dtype is None else array.astype(dtype)
 
 
 @stands_for(np.ones_like)
@@ -110,7 +116,7 @@ def ones_like(a: Any) -> Any:
 def zeros_like(a: Any) -> Any:
     if to_array(a).dtype is bool:
         refuse("it makes an array like one of booleans")
-    return to_array(a) * 0
+    return combine(operator.mul, to_array(a), 0)
 
 
 @stands_for(np.linspace)
@@ -123,8 +129,8 @@ def evenly_spaced(start: Any, stop: Any, num: Any = 50) -> Any:
 
 
 @stands_for(np.zeros)
-def zeros(shape: Any) -> Any:
-    return combine(operator.mul, ones(shape), 0)
+def zeros(shape: Any, dtype: Any = None) -> Array:
+    return filled(shape, scalar(0), dtype)
 
 
 @stands_for(np.arange)
@@ -166,7 +172,7 @@ def quantile(a: Any, q: Any, axis: Any = None) -> Any:
 
 @stands_for(np.percentile)
 def percentile(a: Any, q: Any, axis: Any = None) -> Any:
-    return quantile(a, as_array(q) / 100, axis)
+    return quantile(a, combine(operator.truediv, q, 100), axis)
 
 
 @stands_for(np.average)
@@ -245,7 +251,26 @@ def place_in_order(a: Any, v: Any, side: str = "left") -> Any:
 
 @stands_for(np.count_nonzero)
 def count_of_nonzero(a: Any) -> Any:
-    return (to_array(a).counted() != 0).sum()  # An int in older NumPy; what differs is refused for this kind.
+    return combine(operator.ne, to_array(a), 0).sum()
+
+
+@stands_for(np.unique)
+def distinct(ar: Any) -> Array:
+    values = [value for value, _ in groupby(sorted_copy(_line(ar)).cells)]
+    return Array(objects((len(values),), values), _line(ar).dtype)
+
+
+@stands_for(np.linalg.norm)
+def length(x: Any) -> Any:
+    return square_root(squared(_line(x)).sum())
+
+
+@stands_for(np.isclose)
+def is_close(a: Any, b: Any, rtol: Any = None, atol: Any = None) -> Any:
+    rtol = scalar(Fraction(1, 10**5)) if rtol is None else rtol
+    atol = scalar(Fraction(1, 10**8)) if atol is None else atol
+    gap = size(combine(operator.sub, a, b))
+    return (gap <= atol + rtol * size(b)) | (gap == 0)
 
 
 @stands_for(np.square)

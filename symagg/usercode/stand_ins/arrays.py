@@ -36,7 +36,7 @@ class Array(Opaque):
     __array_ufunc__ = None
     offered = (
         *("shape", "size", "ndim", "T", "tolist", "copy", "flatten", "astype", "sort", "clip", "round"),
-        *("dot", "cumsum", "argmin", "argmax", "argsort", "item"),
+        *("dot", "cumsum", "argmin", "argmax", "argsort", "item", "reshape"),
         *("sum", "prod", "mean", "min", "max", "var", "std", "any", "all"),
     )
 
@@ -103,6 +103,11 @@ class Array(Opaque):
 
     def flatten(self) -> "Array":
         return Array(self.cells.flatten(), self.dtype)
+
+    def reshape(self, *shape: Any) -> "Array":
+        if self.ndim != 1:
+            refuse("it reshapes a table")  # Whether that copies depends on the layout in memory.
+        return Array(self.cells.reshape(*map(plain_index, shape)), self.dtype)
 
     def astype(self, dtype: Any) -> Any:
         dtype = getattr(dtype, "original", dtype)
@@ -271,6 +276,24 @@ def combine(operation: Callable[..., Any], *operands: Any) -> Any:
     return result_of(
         results, bool if operation in _COMPARISONS else float if operation is operator.truediv else dtype
     )
+
+
+def _with_keepdims(reduce: Callable[..., Any]) -> Callable[..., Any]:
+    def method(self: Array, axis: Any = None, *, keepdims: Any = False, **options: Any) -> Any:
+        result = reduce(self, axis, **options)
+        if not keepdims or not self.ndim:
+            return result
+        cells, axes = (
+            as_array(result).cells,
+            tuple(range(self.ndim)) if axis is None else operator.index(axis),
+        )
+        return Array(np.expand_dims(cells, axes), as_array(result).dtype)
+
+    return method
+
+
+for _name in ("sum", "prod", "mean", "min", "max", "var", "std"):
+    setattr(Array, _name, _with_keepdims(getattr(Array, _name)))
 
 
 def _define_operator(name: str) -> None:

@@ -32,6 +32,7 @@ safe_as_they_are(
     itertools.combinations_with_replacement, itertools.repeat, itertools.starmap, itertools.zip_longest
 )
 safe_as_they_are(operator.add, operator.sub, operator.mul, operator.neg, operator.itemgetter)
+safe_as_they_are(functools.cmp_to_key)
 safe_as_they_are(collections.deque, collections.OrderedDict, heapq.heapify, heapq.heappop, heapq.heappush)
 safe_as_they_are(itertools.compress, itertools.dropwhile, itertools.filterfalse, itertools.takewhile)
 safe_as_they_are(operator.abs, operator.floordiv, operator.getitem, operator.mod, operator.not_)

@@ -204,7 +204,7 @@ class Counter(Opaque):
         return iter(self.keys())
 
     def __reversed__(self) -> Iterator[Any]:
-        return reversed(self.keys().items)
+        return iter(list(self)[::-1])
 
     def __eq__(self, other: Any) -> bool:
         refuse("it compares a Counter")

@@ -262,7 +262,7 @@ class _Enum(_Class):
         return members[name] if name in members else super().admit_attribute(name)
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self.original)
+        yield from self.original
 
     def __contains__(self, item: Any) -> bool:
         refuse("it asks whether a value is in an enum")
