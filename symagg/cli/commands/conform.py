@@ -2,11 +2,11 @@ from typing import Annotated, Any
 
 import typer
 
-from symagg.cli.options import with_search_flags
+from symagg.cli.options import with_flags
 from symagg.cli.output import JsonFlag, Progress, finish
 
 
-@with_search_flags(without=("score_scale", "abstain", "coalition", "timeout", "save"))
+@with_flags("reviewers", "papers", "criteria", "scale", "integers", "partial", "confidence_scale", "assume")
 def conform(
     command: Annotated[
         list[str] | None,
