@@ -19,7 +19,7 @@ from symagg.usercode.loading import describe_line
 from symagg.usercode.reals import Real, lifted, wrap
 from symagg.usercode.runs import HOOKS, Branch, Namespace, Opaque, current, refuse
 from symagg.usercode.stand_ins import basics, decimals, ordering
-from symagg.usercode.stand_ins.containers import Set
+from symagg.usercode.stand_ins.containers import Set, to_set
 from symagg.usercode.stand_ins.objects import Fields, Instance, attribute_of_value
 from symagg.usercode.stand_ins.table import Type, stands_for
 
@@ -59,6 +59,10 @@ def stepping(items: Iterable[Any]) -> Iterator[Any]:
 
 def set_of(items: list[Any]) -> Set:
     return Set(items)
+
+
+def set_by_comprehension(items: list[Any]) -> Set:
+    return to_set(items)
 
 
 def literal(written: str, value: float) -> Any:

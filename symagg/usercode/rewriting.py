@@ -168,7 +168,9 @@ class _Rewriter(ast.NodeTransformer):
 
     def visit_SetComp(self, node: ast.SetComp) -> ast.AST:
         self.children(node)
-        return _hook("set_of", node, ast.copy_location(ast.ListComp(node.elt, node.generators), node))
+        return _hook(
+            "set_by_comprehension", node, ast.copy_location(ast.ListComp(node.elt, node.generators), node)
+        )
 
     def branching(self, test: ast.expr, if_true: ast.AST, if_false: ast.AST) -> ast.expr:
         lines = (getattr(target, "lineno", test.lineno) for target in (if_true, if_false))

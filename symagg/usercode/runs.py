@@ -46,6 +46,8 @@ class Run:
         self.refusal: str | None = None
         self.reached: set[Branch] = set()
         self.missed: set[Branch] = set()
+        self.orders: dict[tuple[str, ...], list[Any] | None] = {}
+        """For names put into a set one by one, the order in which they come out in this run."""
         self.steps = 0
         self.rounded = False
         """Whether floats would have rounded some number so far."""

@@ -201,9 +201,13 @@ def test_state_and_special_methods_are_refused(rule, reason):
     assert reason in refusal_of(rule)
 
 
-def refusal_of(rule):
+def encoding_of(rule):
     profile = Profile(tuple(Review(name, "a", variable(f"mark{name}")) for name in "12"))
-    encoding = PythonEncoder(load_rule(rule), time.monotonic() + 600)([profile], ["a"])
+    return PythonEncoder(load_rule(rule), time.monotonic() + 600)([profile], ["a"])
+
+
+def refusal_of(rule):
+    encoding = encoding_of(rule)
     assert encoding.unfollowed is True
     return encoding.refusal
 
@@ -214,6 +218,15 @@ def test_the_order_of_a_set_of_names_proves_nothing():
         return {review.paper: review.overall for review in profile.by_reviewer[chosen]}
 
     assert "order" in refusal_of(whoever_comes_first)
+
+
+def test_a_set_that_is_made_again_and_again_keeps_its_order():
+    def rule(profile):
+        totals = [sum(len(name) for name in {r.reviewer for r in profile.reviews}) for _ in range(20)]
+        return {"a": totals[-1]}
+
+    assert encoding_of(rule).scores == [{"a": 2}]
+    assert encoding_of(rule).unfollowed is False
 
 
 def test_a_case_that_is_never_reached_is_named(verdict):

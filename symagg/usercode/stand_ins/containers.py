@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from symagg.usercode.reals import Real
-from symagg.usercode.runs import Opaque, every_order, refuse
+from symagg.usercode.runs import Opaque, current, every_order, refuse
 from symagg.usercode.stand_ins.table import stands_for
 
 
@@ -44,6 +44,8 @@ class Set(Opaque):
 
     def __init__(self, members: Iterable[Any] = (), /, *, frozen: bool = False) -> None:
         self.members: list[Any] = []
+        self.filled_one_by_one = False
+        """Two such sets with the same names, added in the same order, are laid out alike."""
         self.order: list[Any] | None = None
         self.offered = {"union", "intersection", "difference", "issubset", "issuperset", "copy"}
         self.offered |= set() if frozen else {"add", "update", "discard", "remove"}
@@ -71,8 +73,13 @@ class Set(Opaque):
         """Python's order comes from the hashes. Where those are not known, every order is tried."""
         if all(map(_has_known_hash, self.members)):
             return list(set(self.members))
-        if (order := every_order(self.members)) is not None:
-            return order
+        if self.filled_one_by_one and all(type(member) is str for member in self.members):
+            orders, names = current().orders, tuple(self.members)
+            order = orders[names] = orders.get(names) or every_order(self.members)
+        else:
+            order = every_order(self.members)
+        if order is not None:
+            return list(order)
         can_hash = all(isinstance(number, Fraction) for number in _numbers_in(tuple(self.members)))
         return list(set(self.members) if can_hash else self.members)
 
@@ -82,6 +89,7 @@ class Set(Opaque):
             self.order = None
 
     def update(self, *others: Iterable[Any]) -> None:
+        self.filled_one_by_one = False
         for other in others:
             for member in in_any_order(other):
                 self.add(member)
@@ -89,7 +97,7 @@ class Set(Opaque):
     def discard(self, member: Any, /) -> None:
         if (index := _position(self.members, member)) is not None:
             del self.members[index]
-            self.order = None
+            self.order, self.filled_one_by_one = None, False
 
     def remove(self, member: Any, /) -> None:
         if member not in self:
@@ -148,7 +156,9 @@ def _a_set(other: Any) -> Set:
 
 @stands_for(set)
 def to_set(members: Iterable[Any] = (), /) -> Set:
-    return Set(members)
+    result = Set(members)
+    result.filled_one_by_one = not isinstance(members, Set | dict)  # For these Python makes room first.
+    return result
 
 
 @stands_for(frozenset)
