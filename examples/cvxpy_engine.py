@@ -16,8 +16,8 @@ from scipy.sparse.csgraph import connected_components
 
 # Short steps keep the solver near its central path, which is worth two digits.
 ACCURACY = {"tol_gap_abs": 1e-14, "tol_gap_rel": 1e-14, "tol_feas": 1e-14, "max_step_fraction": 0.6}
-PENALTY = 100
-"""On leaving the minimisers. It outweighs any gain in the norm, so the tie-break stays among them."""
+PENALTY = 4
+"""For each review, on leaving the minimisers. Its square can fall by at most half as much."""
 NEAR = 3e-5
 """As a share of the scale, how far the solver can be from a flat minimum."""
 
@@ -69,7 +69,7 @@ def fit(keys, values, reviewers, p, q, is_below):
     errors = [(fitted - values)[reviewers == reviewer] for reviewer in np.unique(reviewers)]
     minimise(cp.pnorm(cp.hstack([cp.pnorm(own, p) for own in errors]), q), monotone)
     if p == 1 or q == 1:  # Otherwise there is only one minimiser.
-        minimise(cp.sum_squares(fitted) + PENALTY * departure(errors, p, q), monotone)
+        minimise(cp.sum_squares(fitted) + PENALTY * len(keys) * departure(errors, p, q), monotone)
         return fitted.value
     _, blocks = connected_components(order & (levels.value - levels.value[:, None] < NEAR / 100), False)
     return polished(fitted.value, blocks[level_of], values, reviewers, float(p), float(q))
