@@ -18,6 +18,7 @@ from symagg.profile import Profile, Review
 from symagg.smt.terms import variable
 from symagg.usercode.calling import is_truth_value
 from symagg.usercode.loading import load_rule
+from symagg.usercode.shipping import ship
 
 
 @dataclass(frozen=True)
@@ -137,6 +138,11 @@ def test_each_way_to_write_the_midrange_is_proved_to_be_it(rule, verdict):
     assert same.verdict == "holds", same.reason
     other = verdict((rule, "mean"), Agreement(), reviewers=3, papers=1)
     assert (other.verdict, other.warnings) == ("violated", ())
+
+
+@pytest.mark.parametrize("rule", MIDRANGES)
+def test_each_is_still_followed_after_it_was_sent_to_a_worker(rule):
+    assert encoding_of(ship(rule, "rule")).refusal is None
 
 
 class Tally:

@@ -118,7 +118,7 @@ def attribute_of_value(owner: Any, name: str) -> Any:
     elif name in (*kind._fields, "_replace", "_asdict", "count", "index"):
         member = _member(kind, name)
         is_generated = type(member).__name__ == "_tuplegetter" or member is _member(tuple, name)
-        if is_generated or getattr(member, "__globals__", None) is vars(collections):
+        if is_generated or (inspect.isfunction(member) and inspect.getfile(member) == collections.__file__):
             return getattr(owner, name)
     return _from_class(kind, name, owner)
 
@@ -225,12 +225,12 @@ def _fill_dataclass(instance: Instance, kind: type, given: dict[str, Any]) -> No
         refuse("it uses a dataclass with an InitVar")
     if instance.defines("__setattr__") and not vars(kind)["__dataclass_params__"].frozen:
         refuse("it uses a class with its own __setattr__")
-    for field in fields:
+    for field in fields:  # A class that was sent to a worker has a copy of MISSING.
         if field.name in given:
             instance.write(field.name, given[field.name])
-        elif field.default_factory is not _MISSING:
+        elif callable(field.default_factory):
             instance.write(field.name, admit(field.default_factory)())
-        elif field.default is not _MISSING and field.init:
+        elif type(field.default) is not type(_MISSING) and field.init:
             instance.write(field.name, admit(field.default))
     if hasattr(kind, "__post_init__"):
         instance.run("__post_init__")
