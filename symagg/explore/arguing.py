@@ -19,7 +19,7 @@ from symagg.explore.statements import (
 )
 from symagg.smt import terms
 from symagg.smt.solver import Answer, solve
-from symagg.smt.terms import Condition, Term
+from symagg.smt.terms import Condition, Term, Value
 
 MOST_SUMS = 400
 
@@ -94,8 +94,8 @@ class Arguer:
         multiples = [terms.fresh("multiple") for _ in rows]
         pairs = list(zip(rows, multiples, strict=True))
 
-        def column(key: Monomial) -> Term:
-            return sum(multiple * dict(row.parts).get(key, 0) for row, multiple in pairs)  # type: ignore[no-any-return]
+        def column(key: Monomial) -> Value:
+            return sum(multiple * dict(row.parts).get(key, 0) for row, multiple in pairs)
 
         strict = sum(multiple for row, multiple in pairs if row.relation == ">")
         conditions = [multiple >= 0 for row, multiple in pairs if row.relation != "="]

@@ -3,13 +3,14 @@
 import math
 import os
 import time
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, Unpack
 
 from symagg.axioms.manipulation import ApproximateStrategyProofness
-from symagg.errors import UsageError
+from symagg.errors import Undecided, UsageError
 from symagg.explore.bound_results import Bound
 from symagg.explore.gains import PLACES, rough_gain, rounded_down, rounded_up, under
 from symagg.explore.jobs import deadline_of, last_report
@@ -54,7 +55,7 @@ def bound(
     if plot is not None:
         from symagg.explore.plotting import plot_of
 
-        write_whole(plot, plot_of(points, Path(plot).suffix.lower()[1:]))
+        write_whole(Path(plot), plot_of(points, Path(plot).suffix.lower()[1:]))
         saved.append(str(plot))
     return replace(points[0], points=tuple(points) if len(points) > 1 else (), saved=tuple(saved))
 
@@ -94,7 +95,8 @@ def _job(request: Request, deltas: list[Fraction], points: list[Bound], ends_at:
             workers.emit(points)
 
         narrowing.on_change = report
-        narrowing.run(workers.emit)
+        with suppress(Undecided):  # Two irrational bounds could not be told apart, so the interval stands.
+            narrowing.run(workers.emit)
         report()
         points[index] = _finished(narrowing, points[index])
         workers.emit(points)
@@ -111,7 +113,9 @@ def _so_far(narrowing: Narrowing, blank: Bound) -> Bound:
     fields: dict[str, Any] = {"lemmas": tuple(sorted(survey.lemmas | survey.examiner.lemmas))}
     if best.witness:
         witness = _plainly_violating(best.witness, narrowing.delta)
-        fields |= {"counterexample": fixture_of(witness), "warnings": tuple(warnings_for(witness))}
+        # The worst case is apt to start just delta away, so it is no news that floats can lose it.
+        warnings = tuple(warnings_for(witness)) if witness.on_floats else ()
+        fields |= {"counterexample": fixture_of(witness), "warnings": warnings}
     if upper == best.epsilon:
         text = exact_text(upper)
         return replace(

@@ -6,7 +6,7 @@ a few broken lines, and one `unsat` shows that nothing beats them. They do not d
 
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any
@@ -89,6 +89,14 @@ def frontier_of(question: Question, deadline: float) -> Frontier:
             line,
         ]
     raise Undecided("the rule has too many pieces")
+
+
+def merged(frontiers: list[Frontier]) -> Frontier:
+    """The pairs of any of them, and that of a paper which she does not review: no distance at all."""
+    lines = [line for frontier in frontiers for line in frontier.lines]
+    skipped = replace(lines[0][0], before=Fraction(0), after=Fraction(0))
+    lemmas = tuple(lemma for frontier in frontiers for lemma in frontier.lemmas)
+    return replace(frontiers[0], lines=[*lines, [skipped]], lemmas=lemmas)
 
 
 def _best_of(cell: Cell) -> Line:

@@ -100,7 +100,7 @@ def realised(spread: Spread, frontier: Frontier, problem: Problem, delta: Fracti
             return None
         near.append(spot.towards(inner, SHORT_WAY))
     witness = _replayed(near, frontier, problem)
-    return witness and Gain(epsilon, witness)
+    return Gain(epsilon, witness) if witness else None
 
 
 def _inside(spot: Spot, as_far: bool = False, as_near: bool = False) -> Spot | None:

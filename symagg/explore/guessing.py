@@ -5,16 +5,19 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import chain
+from typing import Any
 
+from symagg.domain import grid_of
 from symagg.errors import Undecided
 from symagg.explore.facts import Fact
 from symagg.explore.families import Family, Point
 from symagg.explore.refuting import Refuter
 from symagg.logic import all_of, any_of
+from symagg.rules.definitions import BUILT_IN
 from symagg.scope import counted
 from symagg.search.examination import Finding
 from symagg.search.results import Result
-from symagg.search.shrinking import grid_of
 from symagg.search.verdicts import Search
 from symagg.smt import terms
 from symagg.smt.solver import Answer, IrrationalRoot, solve, unobserved
@@ -23,6 +26,8 @@ from symagg.smt.terms import Condition
 NEARBY = Fraction(1, 1000)
 FEW_FACTS = 50
 MOST_NEIGHBOURS = 20
+MOST_MISSES = 40
+"""For each parameter, and once more."""
 MOST_SET_ASIDE = 40
 MOST_UNSETTLED = 3
 SECONDS_FOR_SIMPLICITY = 0.3
@@ -63,14 +68,25 @@ class Guesser:
 
     def members(self) -> Iterator[Point]:
         """Those that `check` passes. If this ends without raising, there is proved to be no other."""
-        while (point := self.guess()) is not None:
+        misses = 0
+        for point in chain(self.familiar_tables(), iter(self.guess, None)):
             self.progress(
                 f"{counted(len(self.found), 'rule')} found, {counted(len(self.facts), 'fact')} known"
             )
             if not self.is_refuted(point) and self.passes_check(point):
+                misses = 0
                 yield point
+            elif (misses := misses + 1) > MOST_MISSES * (1 + len(point)):
+                raise Undecided(f"{misses} guesses in a row failed, and facts do not rule out all the rest")
         if self.doubt:
             raise Undecided(self.doubt)
+
+    def familiar_tables(self) -> list[Point]:
+        """Worth a try first, since a large table is slow to guess from nothing."""
+        rules = (BUILT_IN[name].function for name in ("mean", "min") if self.family.panels)
+        tables = dict.fromkeys(tuple(rule(list(panel)) for panel in self.family.panels) for rule in rules)
+        domain = self.family.domain
+        return [each for each in tables if domain.low is None or all(score in domain for score in each)]
 
     def guess(self) -> Point | None:
         while self.family.kind == "table" and not self.found:  # A simple table is slow to find, so it waits.
@@ -85,7 +101,9 @@ class Guesser:
                 return tuple(answer.model.values())
             self.denominators.pop(0)
         while (answer := self.ask()).status == "sat":
-            roots = {p: value for p, value in answer.model.items() if isinstance(value, IrrationalRoot)}
+            roots: dict[Any, IrrationalRoot] = {
+                p: value for p, value in answer.model.items() if isinstance(value, IrrationalRoot)
+            }
             if not roots:
                 return tuple(answer.model.values())
             known = len(self.facts)
@@ -144,9 +162,9 @@ class Guesser:
             results.append(result := search.run())
             if result.verdict in ("holds", "vacuous"):
                 continue
-            witnesses = (each.witness for each in search.outcomes.values() if isinstance(each, Finding))
-            rational = (w for w in witnesses if all(isinstance(v, Fraction) for v in w.values.values()))
-            if not any(refuter.learn(witness.layout, witness.values, point) for witness in rational):
+            finding = search.outcomes.get(result.size) if result.size else None
+            witness = finding.witness if isinstance(finding, Finding) else None
+            if not (witness and refuter.learn(witness.layout, witness.values, point)):
                 self.unsettled += result.verdict == "unknown"
                 why = result.reason or "no fact that can be followed rules it out"
                 member = ", ".join(map(str, point[:8])) + ", ..." * (len(point) > 8)

@@ -97,7 +97,7 @@ class Narrowing:
             self.cap(size, self.best.epsilon)
 
     def frontiers_allow_no_more(self, size: Size, epsilon: Number, effort: Effort) -> bool:
-        if (frontiers := self.survey.frontiers(size)) is None:
+        if (frontiers := self.survey.outer_frontiers(size)) is None:
             return False
         for frontier in frontiers:
             spread = next(iter(self.worst(frontier, size)), None)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import islice, pairwise, product
 from typing import Literal
 
-from symagg.domain import Domain
+from symagg.domain import Domain, grid_of
 from symagg.encoding.piecewise import Piecewise
 from symagg.encoding.python_rules import PythonEncoder
 from symagg.errors import Undecided
@@ -20,7 +20,6 @@ from symagg.rules import PythonRule
 from symagg.scope import Size
 from symagg.search.problem import Layout, Problem, Values
 from symagg.search.queries import Question
-from symagg.search.shrinking import grid_of
 from symagg.search.verdicts import Search
 from symagg.smt import terms
 from symagg.smt.solver import Answer, solve, unobserved
@@ -80,16 +79,20 @@ class Refuter:
 
     def refutes(self, point: Point, size: Size) -> bool:
         """Whether a new fact, from a profile of this size, rules the member out. False proves nothing."""
-        for question in self.questions(size):
-            for query in question.queries():
-                conditions = substitute(query.conditions, self.family.at(point))
-                with unobserved():
-                    answer = self.ask(question, conditions)
-                    values = self.simple_witness(question, conditions, answer) if query.refutes else None
-                if values and self.learn(question.layout, values, point):
-                    return True
-                if answer.status == "unsat" and query.proves:
-                    break
+        # One reviewer's misreport may rule out far more than another's, so all are heard.
+        lessons = (self.teaches(question, point) for question in self.questions(size))
+        return any(lessons if self.family.kind == "table" else list(lessons))
+
+    def teaches(self, question: Question, point: Point) -> bool:
+        for query in question.queries():
+            conditions = substitute(query.conditions, self.family.at(point))
+            with unobserved():
+                answer = self.ask(question, conditions)
+                values = self.simple_witness(question, conditions, answer) if query.refutes else None
+            if values and self.learn(question.layout, values, point):
+                return True
+            if answer.status == "unsat" and query.proves:
+                break
         return False
 
     def ask(self, question: Question, conditions: list[Condition]) -> Answer:
@@ -107,11 +110,12 @@ class Refuter:
             if (simpler := self.ask(question, [*conditions, on_grid])).status == "sat":
                 answer = simpler
                 break
-        values = question.values(answer)
-        return values if all(isinstance(value, Fraction) for value in values.values()) else None
+        return question.values(answer)
 
     def learn(self, layout: Layout, values: Values, point: Point) -> bool:
         """Keeps the fact if it rules the member out."""
+        if not all(isinstance(value, Fraction) for value in values.values()):
+            return False
         fact = Fact(layout, values, self.scorer)
         try:
             if evaluate(fact.demand, self.family.at(point), root):

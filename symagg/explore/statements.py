@@ -158,7 +158,9 @@ def statement_of(condition: Condition, is_true: bool = True) -> Statement:
 
 
 def _summands(value: Value) -> list[tuple[Fraction, Value]]:
-    if isinstance(value, Term) and value.op == "sum":
+    if not isinstance(value, Term):
+        return [(value, 1)]
+    if value.op == "sum":
         return [(value.data[0], 1), *zip(value.data[1], value.args, strict=True)]
     return [(Fraction(1), value)]
 
@@ -201,7 +203,8 @@ def _if_then(condition: Condition, then: Statement) -> Statement:
 
 def _cleared(value: Value, denominator: Term, relation: Relation) -> Statement:
     """Multiplied through by a denominator, with a case for each sign of it. A quotient by 0 is 0."""
-    numerators, rest = [], []
+    numerators: list[Value] = []
+    rest: list[Value] = []
     for weight, node in _summands(value):
         factors = list(_factors(node))
         over = [i for i, each in enumerate(factors) if each.op == "quotient" and each.args[1] is denominator]

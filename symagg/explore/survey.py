@@ -7,12 +7,13 @@ from fractions import Fraction
 from symagg.axioms import Axiom
 from symagg.axioms.manipulation import ApproximateStrategyProofness
 from symagg.errors import Undecided
-from symagg.explore.frontier import Frontier, frontier_of
+from symagg.explore.frontier import Frontier, frontier_of, merged
 from symagg.rules import PythonRule
 from symagg.scope import Size
 from symagg.search.examination import Effort, Examiner, Finding, Outcome
 from symagg.search.problem import Problem
 from symagg.search.queries import Encodings
+from symagg.search.verdicts import EFFORTS
 
 NO_GAIN_IS_MORE = ApproximateStrategyProofness(Fraction(1), Fraction(0))
 """Every rule keeps this wherever it has a score, so examining it settles just where that is."""
@@ -28,6 +29,7 @@ class Survey:
         can_fail = isinstance(problem.rules[0], PythonRule) or problem.assumption
         self.defined: dict[Size, Outcome] = {} if can_fail else dict.fromkeys(self.sizes, "proved")
         self._frontiers: dict[Size, list[Frontier] | None] = {}
+        self._merged: dict[int, list[Frontier] | None] = {}
         self._compared: tuple[int, str | None] = (0, None)
 
     def examiner_of(self, axiom: Axiom, deadline: float, member: Encodings | None = None) -> Examiner:
@@ -50,20 +52,37 @@ class Survey:
 
     def frontiers(self, size: Size) -> list[Frontier] | None:
         """One for each reviewer who differs from the rest, if together they tell all about this size."""
-        scope = self.problem.scope
-        full = size.reviews == size.reviewers * size.papers
-        splits = full and not size.criteria and not scope.assume and self.examiner.is_per_paper(0)
-        if scope.coalition > 1 or self.defined.get(size) != "proved" or not (size.papers == 1 or splits):
+        is_full = size.reviews == size.reviewers * size.papers
+        if self.defined.get(size) != "proved" or not (size.papers == 1 or (is_full and self._splits(size))):
             return None
-        one = replace(size, reviews=size.reviewers, papers=1)
-        if one not in self._frontiers:
+        return self._of_one_paper(replace(size, reviews=size.reviewers, papers=1))
+
+    def outer_frontiers(self, size: Size) -> list[Frontier] | None:
+        """The same, or with skipped papers one that allows each paper any panel, and so only proves."""
+        if size.reviews == size.reviewers * size.papers:
+            return self.frontiers(size)
+        if self.defined.get(size) != "proved" or not self._splits(size):
+            return None
+        if size.reviewers not in self._merged:
+            panels = [Size(count, count, 0, 1) for count in range(1, size.reviewers + 1)]
+            found = [self.is_defined(each, EFFORTS[0]) and self._of_one_paper(each) for each in panels]
+            parts = [frontier for frontiers in found for frontier in frontiers or ()]
+            self._merged[size.reviewers] = [merged(parts)] if all(found) else None
+        return self._merged[size.reviewers]
+
+    def _splits(self, size: Size) -> bool:
+        """Whether each paper's reviews can be chosen, and are scored, apart from the others'."""
+        return not size.criteria and not self.problem.assumption and self.examiner.is_per_paper(0)
+
+    def _of_one_paper(self, size: Size) -> list[Frontier] | None:
+        if size not in self._frontiers and self.problem.scope.coalition == 1:
             deadline = time.monotonic() + (self.deadline - time.monotonic()) / 3
-            questions = (each for each in self.examiner.questions(one) if each.goal == "violation")
+            questions = (each for each in self.examiner.questions(size) if each.goal == "violation")
             try:
-                self._frontiers[one] = [frontier_of(question, deadline) for question in questions]
+                self._frontiers[size] = [frontier_of(question, deadline) for question in questions]
             except (Undecided, RecursionError):
-                self._frontiers[one] = None
-        return self._frontiers[one]
+                self._frontiers[size] = None
+        return self._frontiers.get(size)
 
     def mismatch(self) -> str | None:
         """Where a followed function differs from the untouched one. No upper bound stands if one does."""

@@ -64,7 +64,7 @@ def synthesize(
         result = replace(result, reason=stop)
     if out is None or not result.rules:
         return result
-    write_whole(out, source_of(result))
+    write_whole(Path(out), source_of(result))
     return replace(result, saved=str(out))
 
 

@@ -1,0 +1,98 @@
+"""Proposition 3.3 on a finite scale, where its premise of continuity means nothing. This result is new.
+
+Scores are real numbers. `docs/finite-scales.md` reaches each claim from the command line.
+"""
+
+from typing import Any
+
+import symagg
+from symagg import Profile
+from symagg.claims import Number, Proof, claim, reals
+from symagg.errors import Undecided
+
+AXIOMS = ("consensus", "consistency", "strategy-proofness")
+
+
+@claim(
+    "finite-scale/conflict",
+    "With three marks or more and two reviewers or more, no rule that scores each paper from its own "
+    "recommendations has Consistency and Strategy-proofness, with or without Consensus.",
+    scope="per-paper rules only; real scores; any three marks, any n >= 2; 2 papers",
+    verdict="proved",
+)
+def conflict(proof: Proof, *, scale: str = "0..2", strictly: bool = True) -> None:
+    synthesize = getattr(symagg, "synthesize")  # noqa: B009
+    found = synthesize(*AXIOMS, family="any", scale=scale, reviewers=2, papers=2, timeout=proof.seconds_left)
+    if found.verdict == "unknown":
+        raise Undecided(found.reason)
+    proof.equal(f"Every table for two reviewers on the marks {scale} is tried.", found.verdict, "impossible")
+    proof.fact("The argument replays without a solver.", found.impossibility.replayed)
+    proof.equal("It needs only these.", found.impossibility.axioms, ("consistency", "strategy-proofness"))
+    y, with_low, apart, with_high = reals("y with_low apart with_high")
+    proof.valid(
+        "In general, take marks x < y < z, and fix all reviewers but two. Consistency makes their order "
+        "irrelevant, and puts the score of (x, z) strictly between those of (y, x) and (y, z). So the one who "
+        "believes y gains by reporting z beside x, or by reporting x beside z.",
+        (abs(apart - y) < abs(with_low - y)) | (abs(apart - y) < abs(with_high - y)),
+        given=[with_low < apart if strictly else with_low <= apart, apart < with_high],
+    )
+
+
+@claim(
+    "finite-scale/just-below",
+    "With two marks, or with one reviewer, the mean has Consensus, Consistency and Strategy-proofness. So three "
+    "marks and two reviewers are the smallest scale and committee with a conflict.",
+    scope="2 marks, up to 5 reviewers; 1 reviewer, all reals; any number of papers",
+    verdict="proved",
+)
+def just_below(proof: Proof, *, scale: str = "0..1", alone: int = 1) -> None:
+    for axiom in AXIOMS:
+        text = f"On the marks {scale}, the mean has {axiom}."
+        proof.check(text, "mean", axiom, expect="holds", scale=scale, integers=True, reviewers=5, papers=2)
+        proof.check(
+            f"For one reviewer, it has {axiom}.", "mean", axiom, expect="holds", reviewers=alone, papers=2
+        )
+
+
+# A paper's score, in twentieths. The row is its own two recommendations, and the column the other paper's, in
+# the same order. The table came from a numeric search, and a SAT solver moved it to twentieths.
+TWENTIETHS = [
+    [0, 0, 0, 0, 0, 0, 0, 0, 0],  # 0, 0
+    [11, 7, 4, 11, 14, 8, 13, 15, 12],  # 0, 1
+    [11, 9, 7, 14, 14, 11, 16, 16, 12],  # 0, 2
+    [11, 11, 13, 8, 14, 16, 6, 8, 11],  # 1, 0
+    [20, 20, 20, 20, 20, 20, 20, 20, 20],  # 1, 1
+    [26, 28, 25, 23, 25, 25, 23, 28, 28],  # 1, 2
+    [11, 14, 16, 10, 14, 16, 8, 11, 11],  # 2, 0
+    [28, 22, 24, 28, 25, 28, 25, 26, 25],  # 2, 1
+    [40, 40, 40, 40, 40, 40, 40, 40, 40],  # 2, 2
+]
+
+
+def both_papers(profile: Profile, table: Any = TWENTIETHS) -> dict[str, Number]:
+    """For two reviewers and two papers on the marks 0, 1 and 2."""
+    a, b = profile.papers
+    row, column = (
+        3 * [0, 1, 2].index(first) + [0, 1, 2].index(second)
+        for first, second in map(profile.recommendations, (a, b))
+    )
+    return {a: table[row][column] / 20, b: table[column][row] / 20}
+
+
+@claim(
+    "finite-scale/every-rule",
+    "On three marks, with two reviewers and two papers, the conflict holds for every rule, per-paper or not.",
+    scope="marks 0, 1, 2; 2 reviewers; 2 papers",
+    verdict="refuted",
+    corrected="It holds for per-paper rules. For other rules and three papers or more it is not settled here.",
+)
+def every_rule(proof: Proof, *, table: Any = TWENTIETHS) -> None:
+    def rule(profile: Profile) -> dict[str, Number]:
+        return both_papers(profile, table)
+
+    scope = {"scale": "0..2", "integers": True, "reviewers": "2..2", "papers": "2..2"}
+    for axiom in AXIOMS:
+        proof.check(f"A table that reads both papers has {axiom}.", rule, axiom, expect="holds", **scope)
+    proof.refuted(
+        "`both_papers` in proofs/finite_scales.py has all three: a score depends on the other paper."
+    )
