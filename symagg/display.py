@@ -49,6 +49,10 @@ class Report(ABC):
     Declare a subclass with `@dataclass(frozen=True)`; its fields are the JSON document.
     """
 
+    def __init_subclass__(cls) -> None:
+        # IPython takes a dataclass's own `__repr__` before a `_repr_pretty_` that is only inherited.
+        cls._repr_pretty_ = Report._repr_pretty_  # type: ignore[method-assign]
+
     @abstractmethod
     def blocks(self) -> list[Block]: ...
 

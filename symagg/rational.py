@@ -17,7 +17,7 @@ DIGITS = 30
 
 # The lengths are capped because Fraction("1e999999999") would take all memory.
 _NUMBER = re.compile(
-    r"[+-]?(\d{1,4000}/\d{1,4000}|(\d{1,2000}\.?\d{0,2000}|\.\d{1,2000})([eE][+-]?\d{1,3})?)", re.ASCII
+    r"[+-]?(\d{1,4000}/\d{1,4000}|(\d{1,1500}\.?\d{0,1500}|\.\d{1,1500})([eE][+-]?\d{1,3})?)", re.ASCII
 )
 
 
@@ -51,6 +51,10 @@ def exact_text(value: Any) -> str:
 
 def short_text(value: Fraction) -> str:
     """A decimal where it ends, else a fraction: `1.5`, `7/3`."""
+    if (
+        max(abs(value.numerator), value.denominator) > 10**500
+    ):  # Its decimal could pass Python's limit on digits.
+        return str(value)
     places = value.denominator.bit_length()
     scaled = value * 10**places
     if scaled.denominator != 1 or value.denominator == 1:

@@ -1,9 +1,11 @@
 """What `laws` reports."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from symagg.display import ONLY_WHEN_SET, Block, Report, Table
 from symagg.opinion import Opinion
+from symagg.rational import exact_text
 from symagg.search.second_opinion import CrossCheck
 
 
@@ -21,6 +23,13 @@ class Law(Report):
     warnings: tuple[str, ...] = ()
     cross_check: CrossCheck | None = field(default=None, metadata=ONLY_WHEN_SET)
 
+    def to_json(self) -> Any:
+        def written(opinion: Opinion) -> list[str]:
+            return [exact_text(mass) for mass in opinion]
+
+        witness = None if self.witness is None else [*map(written, self.witness)]
+        return super().to_json() | {"witness": witness, "element": self.element and written(self.element)}
+
     def blocks(self) -> list[Block]:
         details = [self.note, self.reason and f"Not settled: {self.reason}.", *self.warnings]
         return [" ".join([f"{self.law}: {self.verdict}.", *filter(None, details)])]
@@ -37,6 +46,9 @@ class Laws(Report):
     def exit_code(self) -> int:
         verdicts = {law.verdict for law in self.laws}
         return 1 if verdicts & {"violated", "undefined"} else 0 if verdicts == {"holds"} else 3
+
+    def to_json(self) -> Any:
+        return super().to_json() | {"laws": [law.to_json() for law in self.laws]}
 
     def blocks(self) -> list[Block]:
         rows = [[law.law, law.verdict, str(law.element or "")] for law in self.laws]

@@ -68,7 +68,10 @@ def follow(
         path = run.path
         if len(paths) >= MOST_PATHS or refusals >= MOST_REFUSALS or time.monotonic() > deadline:
             path.forks = run.planned_forks
-            path.refusal = f"it has too many paths: {len(paths):,} were followed"
+            cause = (
+                "the time for its paths ran out" if time.monotonic() > deadline else "it has too many paths"
+            )
+            path.refusal = f"{cause}, after {len(paths):,} were followed"
         else:
             try:
                 path.value = read_call(function, arguments, run, finish)

@@ -124,7 +124,9 @@ class Examiner:
         symmetry = self.symmetry(size)
         if symmetry != Symmetry():
             self.lemmas.add("lemma/renaming")
-        in_order = symmetry.reviewers and self.is_per_paper(size.criteria) and not size.criteria
+        # A reviewer's monotonicity ties her reviews together, so they cannot be sorted paper by paper.
+        untied = not size.criteria or self.problem.derives_overall
+        in_order = symmetry.reviewers and self.is_per_paper(size.criteria) and untied
 
         def question(setup: Setup, goal: Goal) -> Question:
             sorted_panels = in_order and self.problem.axiom.keeps_panels
@@ -134,9 +136,9 @@ class Examiner:
             compares = isinstance(self.problem.axiom, Agreement)
             for each in assignments(size, symmetry):
                 yield question(Setup(each, papers_of(each), second=each if compares else None), "undefined")
-        for setup in self.setups(size, symmetry):
-            if setup.second is not None and set(setup.second) != set(setup.first) and self.encodings.python():
+            for setup in () if self.problem.axiom.keeps_panels else self.setups(size, symmetry):
                 yield question(setup, "undefined")
+        for setup in self.setups(size, symmetry):
             yield question(setup, "violation")
 
     def examine(self, size: Size, effort: Effort) -> Outcome:

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Literal
 
 from symagg.axioms import Situation
 from symagg.axioms.continuity import Continuity
 from symagg.axioms.domination import ConsistencyWithScores, EfficiencyWithScores
+from symagg.axioms.setups import Seat
 from symagg.encoding.base import Encoder, Encoding
 from symagg.encoding.catalogue import encoders_of, is_separable
 from symagg.encoding.limits import limit_encodings
@@ -100,20 +101,32 @@ class Question:
     _built: list[Query] = field(default_factory=list)
 
     @cached_property
-    def variables(self) -> dict[str, Term]:
+    def in_order(self) -> set[Seat]:
         setup = self.layout.setup
-        below: dict[str, Term] = {}
         singled_out = {*setup.redrawn, *(seat for seat in setup.first if seat[0] in setup.reviewers)}
         singled_out |= set() if setup.second is None else set(setup.first) ^ set(setup.second)
+        return set(setup.first) - singled_out if self.sorted_panels else set()
+
+    @cached_property
+    def variables(self) -> dict[str, Term]:
+        below: dict[str, Term] = {}
         variables: dict[str, Term] = {}
         for each in self.layout.unknowns:
-            in_chain = self.sorted_panels and each.field == "overall" and each.seat not in singled_out
+            in_chain = each.field == "overall" and each.seat in self.in_order
             variables[each.name] = terms.variable(
                 each.name, each.domain, below.get(each.seat[1]) if in_chain else None
             )
             if in_chain:
                 below[each.seat[1]] = variables[each.name]
         return variables
+
+    def derived_in_order(self) -> Condition:
+        """A recommendation that is derived from criteria is no variable, so its order must be stated."""
+        if self.goal == "undefined" or not self.recommendations:
+            return True
+        panels = self.profiles[0].by_paper.values()
+        chains = ([r.overall for r in panel if (r.reviewer, r.paper) in self.in_order] for panel in panels)
+        return all_of(lower <= upper for chain in chains for lower, upper in pairwise(chain))
 
     @cached_property
     def profiles(self) -> list[Profile]:
@@ -184,7 +197,7 @@ class Question:
                 any_of([unsure, unfollowed, unjudged, self.goal == "violation" and undefined])
             )
             base = Query(
-                [valid, encoding.constraints, followed],
+                [all_of([valid, self.derived_in_order()]), encoding.constraints, followed],
                 proves=True,
                 refutes=encoding.exact,
                 lemmas=encoding.lemmas + ("lemma/sorted-panels",) * self.sorted_panels,

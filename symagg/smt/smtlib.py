@@ -111,6 +111,8 @@ class _Writer:
                 for other, other_floor in self.floors[-MOST_RELATED_FLOORS:]:
                     self.require(f"(=> (<= {args[0]} {other}) (<= {name} {other_floor}))")
                     self.require(f"(=> (<= {other} {args[0]}) (<= {other_floor} {name}))")
+                    apart = f"(<= (+ {name} 1.0) {other_floor}) (<= (+ {other_floor} 1.0) {name})"
+                    self.require(f"(or (= {name} {other_floor}) {apart})")
                 self.floors.append((args[0], name))
                 return name
             case "select":
