@@ -1,5 +1,6 @@
 """`python -m benchmarks [NAME...]` runs the benchmarks named, or all but the very long ones."""
 
+import compileall
 import os
 import pkgutil
 import sys
@@ -7,7 +8,7 @@ import time
 from importlib import import_module
 from pathlib import Path
 
-from benchmarks.measure import CORES, keep_to
+from benchmarks.measure import CORES, ROOT, keep_to
 
 ONLY_BY_NAME = {"random_rules"}
 
@@ -18,6 +19,8 @@ if unknown := [name for name in sys.argv[1:] if name not in known]:
 
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 keep_to(CORES[-1])
+for folder in ("symagg", "proofs"):  # As pip does on installing, so that no figure includes it.
+    compileall.compile_dir(ROOT / folder, quiet=1)
 
 for name in sys.argv[1:] or [name for name in known if name not in ONLY_BY_NAME]:
     print(f"\n== {name}", flush=True)

@@ -1,6 +1,6 @@
 """Whole commands against their targets."""
 
-from benchmarks.measure import report_command, run_command
+from benchmarks.measure import report_command
 from symagg.search.checking import TABLE_RULES
 
 PER_PAPER_RULES = (
@@ -28,7 +28,6 @@ REAL_FORMULAS = {
 
 
 def main() -> None:
-    run_command("check", "max", "consensus")  # So that no figure includes compiling to bytecode.
     report_command("--help", target=0.3, exit_codes=(0,))
 
     print("A default check of a per-paper rule:")

@@ -113,7 +113,8 @@ def test_a_page_shows_what_happens(page, tmp_path):
 
 
 def test_links_resolve():
-    assert [link for page in PAGES for link in broken_links(page)] == []
+    broken = [link for page in PAGES for link in broken_links(page)]
+    assert not broken, "\n".join(broken)
 
 
 def test_a_broken_link_is_noticed(tmp_path):
