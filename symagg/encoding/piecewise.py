@@ -18,7 +18,7 @@ from symagg.rational import readable_text
 from symagg.smt import terms
 from symagg.smt.solver import solve
 from symagg.smt.terms import Condition, Formula, Term
-from symagg.smt.walking import evaluate, substitute
+from symagg.smt.walking import evaluate_all, substitute
 from symagg.usercode.calling import converted, leaves_of
 from symagg.usercode.floats import call_on_floats
 from symagg.usercode.reading import read_call
@@ -98,7 +98,7 @@ class Followed:
         """Try each term against the untouched function: a true mismatch, and one that rounding explains."""
         excused = None
         for template in self.templates.values():
-            for sample in _samples(template):
+            for sample in {tuple(each.values()): each for each in _samples(template)}.values():
                 try:
                     mismatch = self.mismatch(template, sample)
                 except Undecided:
@@ -111,9 +111,7 @@ class Followed:
     def mismatch(self, template: _Template, sample: Sample) -> tuple[str, bool] | None:
         piecewise = template.piecewise
         conditions = (piecewise.unfollowed, piecewise.undefined)
-        unfollowed, undefined, *values = (
-            evaluate(each, sample, root) for each in (*conditions, *_flat(piecewise.value))
-        )
+        unfollowed, undefined, *values = evaluate_all([*conditions, *_flat(piecewise.value)], sample, root)
         if unfollowed or undefined:
             return None
         arguments = converted(

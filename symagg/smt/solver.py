@@ -1,5 +1,6 @@
 """The one wrapper around Z3. Call it in a worker process: Z3 can overrun its timeout."""
 
+import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,6 +13,12 @@ from symagg.smt.smtlib import Script, script_of
 from symagg.smt.terms import Condition, Node, Term, connect
 
 Status: TypeAlias = Literal["sat", "unsat", "unknown"]
+
+SMALL_SCRIPT = 20_000
+"""Characters. Below this, making a solver takes longer than solving."""
+
+_NUMERAL = r"\d+\.0|\(/ \d+\.0 \d+\.0\)"
+_RATIONAL = re.compile(rf"{_NUMERAL}|\(- ({_NUMERAL})\)")
 
 
 @dataclass(frozen=True)
@@ -63,10 +70,11 @@ def solve(*conditions: Condition, timeout: float, show: Sequence[Term] = ()) -> 
         return Answer("unknown")
     script = script_of([condition for condition in conditions if condition is not True], show)
     deadline = time.monotonic() + timeout
+    is_small = "N" not in script.logic and len(script.text) < SMALL_SCRIPT
+    answer = _ask_quickly(script, show, timeout) if is_small else Answer("unknown")
     for make_solver, share in _attempts(script.logic):
-        answer = _ask(make_solver(), script, show, min(share * timeout, deadline - time.monotonic()))
-        if answer.status != "unknown":
-            break
+        if answer.status == "unknown":
+            answer = _ask(make_solver(), script, show, min(share * timeout, deadline - time.monotonic()))
     for observer in _observers:
         observer(script, answer.status)
     return answer
@@ -77,6 +85,40 @@ def _linear_context() -> Any:
     import z3
 
     return z3.Context()
+
+
+@cache
+def _interpreter() -> Any:
+    import z3
+
+    return z3.Context()
+
+
+def _ask_quickly(script: Script, show: Sequence[Term], timeout: float) -> Answer:
+    """A small linear query, on a solver that stays. Any reply that is not as expected is `unknown`."""
+    import z3
+
+    def reply(commands: str) -> str:
+        return str(z3.Z3_eval_smtlib2_string(_interpreter().ref(), commands)).strip()
+
+    try:
+        limit = f"(set-option :timeout {max(1, int(min(timeout / 2, 0.2) * 1000))})"
+        status = reply(f"{limit}(push){script.text}(check-sat)")
+        wanted = "".join(f"(eval {script.names[node]} :completion true)" for node in show if status == "sat")
+        values = reply(f"{wanted}(pop)(set-option :timeout {2**32 - 1})").splitlines()
+    except z3.Z3Exception:
+        status, values = "unknown", []
+    if status == "unsat" and not values:
+        return Answer("unsat")
+    if status == "sat" and len(values) == len(show) and all(map(_RATIONAL.fullmatch, values)):
+        return Answer("sat", dict(zip(show, map(_rational, values), strict=True)))
+    _interpreter.cache_clear()
+    return Answer("unknown")
+
+
+def _rational(text: str) -> Fraction:
+    size = Fraction(*map(int, re.findall(r"(\d+)\.0", text)))
+    return -size if "-" in text else size
 
 
 def _attempts(logic: str) -> list[tuple[Callable[[], Any], float]]:

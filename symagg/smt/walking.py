@@ -72,9 +72,15 @@ def rebuild(node: Node, args: list[Any]) -> Any:
 
 
 def evaluate(root: Any, values: Mapping[Any, Any], root_of: Callable[[Any, int], Any]) -> Any:
-    """The value on numbers of any kind. A branch that is not taken may divide by 0 without harm."""
+    return evaluate_all([root], values, root_of)[0]
+
+
+def evaluate_all(
+    roots: Sequence[Any], values: Mapping[Any, Any], root_of: Callable[[Any, int], Any]
+) -> list[Any]:
+    """The values on numbers of any kind. A branch that is not taken may divide by 0 without harm."""
     done: dict[int, Any] = {node.serial: value for node, value in values.items()}
-    for node in nodes_of([root]):
+    for node in nodes_of(roots):
         if node.serial in done:
             continue
         args = [done[arg.serial] if isinstance(arg, Node) else arg for arg in node.args]
@@ -94,7 +100,7 @@ def evaluate(root: Any, values: Mapping[Any, Any], root_of: Callable[[Any, int],
             case _:
                 value = _ANY_NUMBER[node.op](*args)
         done[node.serial] = value
-    return done[root.serial] if isinstance(root, Node) else root
+    return [done[root.serial] if isinstance(root, Node) else root for root in roots]
 
 
 def _floor(value: Any) -> Any:
