@@ -1,5 +1,6 @@
 """Looking for a witness by trying profiles, where the solver cannot. This can refute, and never prove."""
 
+import math
 import random
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -32,6 +33,11 @@ class Sampler:
         self.in_order = self.by_level(_at_level)
         self.without_criteria = self.by_level(_criteria_as_recommendations)
         self.rounds = 0
+        counts = (
+            [each.domain.count if each.domain.is_discrete else math.inf for each in layout.unknowns]
+            for layout in layouts
+        )
+        self.possible = sum(map(math.prod, counts))
         self.tried: set[tuple[Any, ...]] = set()
 
     def search(
@@ -44,7 +50,7 @@ class Sampler:
             or self.first(self.without_criteria, effort * 2, deadline)
             or self.first(islice(self.at_random(), effort * 10), effort, deadline)
         )
-        if found or telling is None:
+        if found or telling is None or len(self.tried) >= self.possible:
             return found
         return self.with_hypothesis(effort // 5, deadline, sorted(telling))
 
@@ -66,7 +72,7 @@ class Sampler:
     ) -> Witness | None:
         evaluated = 0
         for layout, values in islice(candidates, effort * MOST_REJECTED):
-            if time.monotonic() > deadline:
+            if time.monotonic() > deadline or len(self.tried) >= self.possible:
                 break
             if values is not None and self.is_new(layout, values) and _is_relevant(layout, values):
                 if witness := _certified(layout, values, self.only_undefined):
