@@ -2,8 +2,16 @@
 
 from fractions import Fraction
 
-from symagg.claims import Number, Proof, claim, implies, reals
-from symagg.claims.profiles import approximate_strategy_proofness, equivalent, keeps
+from symagg.claims import (
+    Number,
+    Proof,
+    approximate_strategy_proofness,
+    claim,
+    equivalent,
+    implies,
+    keeps,
+    reals,
+)
 
 from .lemma_linear_bounds import any_misreport
 

@@ -6,10 +6,20 @@ from itertools import combinations
 
 from symagg.axioms import Axiom
 from symagg.axioms.setups import Setup
-from symagg.claims import Number, Proof, Truth, all_of, any_of, claim, implies
-from symagg.claims.profiles import Scorer, any_per_paper_rule, reviews
-from symagg.claims.universal import holds
-from symagg.claims.witnesses import find_violation
+from symagg.claims import (
+    Number,
+    Proof,
+    Scorer,
+    Truth,
+    all_of,
+    any_of,
+    any_per_paper_rule,
+    claim,
+    find_violation,
+    holds,
+    implies,
+    reviews,
+)
 from symagg.profile import Profile
 from symagg.search.problem import reviewers_are_monotone
 

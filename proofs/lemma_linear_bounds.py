@@ -3,8 +3,7 @@
 from string import ascii_lowercase
 
 from symagg.axioms import Situation, built_in_axiom
-from symagg.claims import Proof, claim, reals
-from symagg.claims.profiles import any_reviews, approximate_strategy_proofness, equivalent
+from symagg.claims import Proof, any_reviews, approximate_strategy_proofness, claim, equivalent, reals
 
 
 def any_misreport(papers: int) -> Situation:

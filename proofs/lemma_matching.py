@@ -6,8 +6,22 @@ from itertools import permutations
 
 from symagg.axioms import built_in_axiom
 from symagg.axioms.domination import Consistency, ConsistencyWithScores, Vectors, dominates
-from symagg.claims import Proof, Truth, all_of, any_of, ascending, at_most, claim, negation, reals
-from symagg.claims.profiles import Scorer, any_reviews, any_symmetric_rule, equivalent, situation
+from symagg.claims import (
+    Proof,
+    Scorer,
+    Truth,
+    all_of,
+    any_of,
+    any_reviews,
+    any_symmetric_rule,
+    ascending,
+    at_most,
+    claim,
+    equivalent,
+    negation,
+    reals,
+    situation,
+)
 from symagg.profile import Profile
 
 from .questions import SAME_AT_ANY_SIZE

@@ -7,8 +7,7 @@ from itertools import permutations, product
 from symagg.axioms import Axiom
 from symagg.axioms.domination import TwoPaperAxiom
 from symagg.axioms.setups import Assignment, Setup, in_order, papers_of, reviewers_of
-from symagg.claims import Proof, Truth, all_of, claim
-from symagg.claims.profiles import any_rule, equivalent
+from symagg.claims import Proof, Truth, all_of, any_rule, claim, equivalent
 from symagg.profile import Profile
 from symagg.scope import Size
 from symagg.search.assignments import Symmetry, assignments, distinct

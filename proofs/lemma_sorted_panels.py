@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from symagg.claims import Proof, Truth, all_of, claim, implies
-from symagg.claims.profiles import Scorer, any_symmetric_rule
+from symagg.claims import Proof, Scorer, Truth, all_of, any_symmetric_rule, claim, implies
 from symagg.search.problem import Layout, Values
 from symagg.search.queries import Encodings, Question
 

@@ -3,8 +3,7 @@
 from dataclasses import replace
 from itertools import product
 
-from symagg.claims import Proof, at_most, claim
-from symagg.claims.profiles import any_reviews, any_rule, keeps, situation
+from symagg.claims import Proof, any_reviews, any_rule, at_most, claim, keeps, situation
 from symagg.search.problem import reviewers_are_monotone
 
 

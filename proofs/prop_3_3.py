@@ -2,9 +2,22 @@
 
 from collections.abc import Sequence
 
-from symagg.claims import Number, Proof, Truth, all_of, claim, negation, reals, shown
-from symagg.claims.profiles import any_rule, keeps, reviews, situation
-from symagg.claims.witnesses import find_violation, scores_of
+from symagg.claims import (
+    Number,
+    Proof,
+    Truth,
+    all_of,
+    any_rule,
+    claim,
+    find_violation,
+    keeps,
+    negation,
+    reals,
+    reviews,
+    scores_of,
+    shown,
+    situation,
+)
 from symagg.profile import Profile
 
 

@@ -2,10 +2,19 @@
 
 from functools import partial
 
-from symagg.claims import Number, Proof, Truth, all_of, apply, claim, implies, reals
-from symagg.claims.profiles import reviews
-from symagg.claims.universal import holds
-from symagg.claims.witnesses import find_violation
+from symagg.claims import (
+    Number,
+    Proof,
+    Truth,
+    all_of,
+    apply,
+    claim,
+    find_violation,
+    holds,
+    implies,
+    reals,
+    reviews,
+)
 
 from .lemma_envelope import below
 

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from symagg.claims import Number, Proof, claim
-from symagg.claims.universal import holds
-from symagg.claims.witnesses import find_violation
+from symagg.claims import Number, Proof, claim, find_violation, holds
 from symagg.profile import Profile
 
 from .thm_3_2 import rotated

@@ -4,9 +4,21 @@ from itertools import combinations, product
 
 from symagg.axioms import Situation, built_in_axiom
 from symagg.axioms.domination import dominates
-from symagg.claims import Number, Proof, all_of, any_of, claim, implies, negation, reals
-from symagg.claims.profiles import any_reviews, any_rule, reviews, situation
-from symagg.claims.witnesses import find_violation
+from symagg.claims import (
+    Number,
+    Proof,
+    all_of,
+    any_of,
+    any_reviews,
+    any_rule,
+    claim,
+    find_violation,
+    implies,
+    negation,
+    reals,
+    reviews,
+    situation,
+)
 from symagg.profile import Profile
 
 AXIOM = "consistency-with-scores"

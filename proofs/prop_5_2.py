@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from symagg.claims import Number, Proof, claim
-from symagg.claims.profiles import reviews
-from symagg.claims.witnesses import find_violation
+from symagg.claims import Number, Proof, claim, find_violation, reviews
 from symagg.profile import Profile
 
 

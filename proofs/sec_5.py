@@ -2,10 +2,18 @@
 
 from fractions import Fraction
 
-from symagg.claims import Number, Proof, claim, reals, shown
-from symagg.claims.profiles import reviews
-from symagg.claims.universal import encoded
-from symagg.claims.witnesses import find_violation, scores_of, whole_numbers
+from symagg.claims import (
+    Number,
+    Proof,
+    claim,
+    encoded,
+    find_violation,
+    reals,
+    reviews,
+    scores_of,
+    shown,
+    whole_numbers,
+)
 from symagg.profile import Profile
 
 RULE = "linear:2,2"

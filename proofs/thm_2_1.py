@@ -3,10 +3,22 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from symagg.claims import Number, Proof, Truth, all_of, apply, claim, implies, negation, reals
-from symagg.claims.profiles import keeps, reviews, situation
-from symagg.claims.universal import holds
-from symagg.claims.witnesses import find_violation
+from symagg.claims import (
+    Number,
+    Proof,
+    Truth,
+    all_of,
+    apply,
+    claim,
+    find_violation,
+    holds,
+    implies,
+    keeps,
+    negation,
+    reals,
+    reviews,
+    situation,
+)
 from symagg.profile import Profile, Scores
 
 from .lemma_optimality import is_absolute_slope

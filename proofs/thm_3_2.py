@@ -1,9 +1,6 @@
 """Barceló et al., Theorem 3.2, and the introduction's advice to take p > q > 1."""
 
-from symagg.claims import Number, Proof, apply, claim, reals
-from symagg.claims.profiles import reviews
-from symagg.claims.universal import holds
-from symagg.claims.witnesses import find_violation
+from symagg.claims import Number, Proof, apply, claim, find_violation, holds, reals, reviews
 from symagg.profile import Profile
 
 

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from symagg.claims import Number, Proof, claim, shown
-from symagg.claims.profiles import reviews
-from symagg.claims.witnesses import find_violation, scores_of
+from symagg.claims import Number, Proof, claim, find_violation, reviews, scores_of, shown
 from symagg.profile import Profile
 
 from .regimes import IN_SEVEN_REGIMES, SEVEN_REGIMES

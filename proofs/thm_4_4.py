@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 
 from symagg.axioms import Situation
-from symagg.claims import Number, Proof, claim
-from symagg.claims.profiles import reviews
-from symagg.claims.witnesses import find_violation
+from symagg.claims import Number, Proof, claim, find_violation, reviews
 from symagg.profile import Profile
 
 from .regimes import IN_SEVEN_REGIMES, SEVEN_REGIMES

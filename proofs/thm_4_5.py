@@ -2,10 +2,20 @@
 
 from collections.abc import Sequence
 
-from symagg.claims import Number, Proof, claim, negation, reals
-from symagg.claims.profiles import approximate_strategy_proofness, keeps, reviews, situation
-from symagg.claims.universal import encoded
-from symagg.claims.witnesses import find_violation, scores_of
+from symagg.claims import (
+    Number,
+    Proof,
+    approximate_strategy_proofness,
+    claim,
+    encoded,
+    find_violation,
+    keeps,
+    negation,
+    reals,
+    reviews,
+    scores_of,
+    situation,
+)
 from symagg.profile import Profile
 
 from .regimes import IN_SEVEN_REGIMES, SEVEN_REGIMES

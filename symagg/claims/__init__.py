@@ -2,8 +2,22 @@
 
 from symagg.algebra.carriers import is_in
 from symagg.claims.catalogue import claim, not_checkable
+from symagg.claims.profiles import (
+    Scorer,
+    any_per_paper_rule,
+    any_reviews,
+    any_rule,
+    any_symmetric_rule,
+    approximate_strategy_proofness,
+    equivalent,
+    keeps,
+    reviews,
+    situation,
+)
 from symagg.claims.proof import Proof, reals, shown
 from symagg.claims.proving import attempt
+from symagg.claims.universal import encoded, holds
+from symagg.claims.witnesses import find_violation, scores_of, whole_numbers
 from symagg.logic import Truth, all_of, any_of, ascending, at_most, choose, implies, negation
 from symagg.profile import Number
 from symagg.smt.terms import apply
@@ -11,19 +25,34 @@ from symagg.smt.terms import apply
 __all__ = [
     "Number",
     "Proof",
+    "Scorer",
     "Truth",
     "all_of",
     "any_of",
+    "any_per_paper_rule",
+    "any_reviews",
+    "any_rule",
+    "any_symmetric_rule",
     "apply",
+    "approximate_strategy_proofness",
     "ascending",
     "at_most",
     "attempt",
     "choose",
     "claim",
+    "encoded",
+    "equivalent",
+    "find_violation",
+    "holds",
     "implies",
     "is_in",
+    "keeps",
     "negation",
     "not_checkable",
     "reals",
+    "reviews",
+    "scores_of",
     "shown",
+    "situation",
+    "whole_numbers",
 ]

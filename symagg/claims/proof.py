@@ -59,10 +59,14 @@ class Proof:
         import sympy
 
         lefts, rights = (sympy.flatten([side]) for side in (left, right))
+        if not lefts or len(lefts) != len(rights):
+            raise InternalError(f"the step {text!r} compares {len(lefts)} expressions with {len(rights)}")
         for one, other in zip(lefts, rights, strict=True):
             difference = sympy.S.Zero + one - other
             if any((sympy.S.Zero + side).has(sympy.Float) for side in (one, other)):
                 raise InternalError(f"the step {text!r} holds a float, which is not exact")
+            if difference.has(sympy.nan, sympy.zoo):
+                self._stop(text, "SymPy", "failed", "a side has no value")
             if sympy.cancel(difference) != 0 and (rest := sympy.simplify(difference)) != 0:
                 outcome: Any = "failed" if rest.equals(0) is False else "undecided"
                 self._stop(text, "SymPy", outcome, f"the sides differ by {rest}")
@@ -89,15 +93,15 @@ class Proof:
         if result.verdict != expect:
             self._stop(text, "check", "undecided" if result.verdict == "unknown" else "failed", detail)
         if result.verdict == "holds":  # A counterexample is replayed, so it rests on no lemma.
-            declared = all_claims()
-            self.uses(*(id for id in result.lemmas if id in declared))
-            self.inherited_assumptions += [f"{id}, unproved" for id in result.lemmas if id not in declared]
+            self.uses(*result.lemmas)
         self._passed(text, "check", detail)
         return result
 
     def uses(self, *ids: str) -> None:
         """Other claims are proved. What they assume, this one assumes too."""
         for id in ids:
+            if id not in all_claims():
+                raise InternalError(f"an argument rests on {id!r}, which is no claim")
             result = self._result_of(id)
             if result.verdict != "proved":
                 outcome: Any = "undecided" if result.verdict == "unknown" else "failed"

@@ -53,6 +53,7 @@ def test_true_steps_prove(run, argument):
         (lambda proof: proof.valid("", x > y, given=[x == 0, 1 / x == 0]), "contradict"),
         (lambda proof: proof.valid("", (1 / x) * (1 / x) >= 0), "no value at x = 0"),
         (lambda proof: proof.identity("", (t + 1) ** 2, t**2 + 1), "differ by 2*t"),
+        (lambda proof: proof.identity("", t / 0, t / 0), "no value"),
         (lambda proof: proof.fact("", False), "false"),
         (lambda proof: proof.equal("", 1, 2), "1, not 2"),
         (lambda proof: proof.witness("", "x", lambda x: x * x < 0), "no such values"),
@@ -128,6 +129,8 @@ def test_assumptions_are_inherited(run):
     ("argument", "why"),
     [
         (lambda proof: proof.uses("test"), "circle"),
+        (lambda proof: proof.uses("lemma/never-written"), "no claim"),
+        (lambda proof: proof.identity("", [], []), "compares 0"),
         (lambda proof: proof.fact("", x > 0), "True or False"),
         (lambda proof: proof.identity("", t / 10, 0.1 * t), "float"),
         (lambda proof: proof.witness("", "x", lambda x: not isinstance(x, Fraction)), "replay"),
