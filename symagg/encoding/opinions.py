@@ -20,9 +20,14 @@ def opinion_encoders(rule: PythonRule) -> list[Encoder]:
     return [partial(_monotone, needs_expertise=rule.name == "opinion:belief")]
 
 
-def _monotone(profiles: Sequence[Profile], papers: Sequence[str], *, needs_expertise: bool) -> Encoding:
+def _monotone(
+    profiles: Sequence[Profile], papers: Sequence[str], *, needs_expertise: bool
+) -> Encoding | None:
     """A score is on the scale, ignores the order of the reviews, and never falls as recommendations rise."""
     low, high = profiles[0].scale
+    given = (review.overall for profile in profiles for review in profile.reviews)
+    if any(not isinstance(each, Term) and not low <= each <= high for each in given):
+        return None  # An abstention off the scale is no opinion, so the lemmas say nothing.
     panels: dict[tuple[object, ...], _Panel] = {}
     scores: list[dict[str, Term]] = []
     for profile in profiles:

@@ -47,5 +47,11 @@ def test_it_shows_monotonicity_and_no_more():
     assert solve(encoding.undefined, timeout=10).status == "unsat"
 
 
+@pytest.mark.parametrize("abstention", [F(-1), F(11)])
+def test_it_says_nothing_of_a_value_off_the_scale(abstention):
+    (encoder,) = opinion_encoders(RULES[0])
+    assert encoder([profile_of([abstention, variable("y")], [F(1, 2)] * 2)], ["a"]) is None
+
+
 def test_other_rules_get_none():
     assert opinion_encoders(BUILT_IN["weighted-mean"]) == []
