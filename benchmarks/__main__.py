@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.measure import CORES, ROOT, keep_to
 
-ONLY_BY_NAME = {"random_rules"}
+ONLY_BY_NAME = {"mutants", "random_rules"}
 
 known = [each.name for each in pkgutil.iter_modules([str(Path(__file__).parent)])]
 known = [name for name in known if name not in ("__main__", "measure")]

@@ -10,6 +10,13 @@ if TYPE_CHECKING:
     from symagg.algebra.derivations import derive
     from symagg.algebra.monoid_laws import laws
     from symagg.claims.proving import prove
+    from symagg.conference.auditing import audit
+    from symagg.conference.ranking import rank
+    from symagg.explore.bounds import bound
+    from symagg.explore.synthesis import synthesize
+    from symagg.fixtures.conformance import conform
+    from symagg.fixtures.regeneration import regenerate
+    from symagg.numeric.serving import engine
     from symagg.search.checking import check, compare, table
 
 __version__ = "0.1.0"
@@ -37,11 +44,18 @@ __all__ = [
     "Review",
     "SymaggError",
     "UsageError",
+    "audit",
+    "bound",
     "check",
     "compare",
+    "conform",
     "derive",
+    "engine",
     "laws",
     "prove",
+    "rank",
+    "regenerate",
+    "synthesize",
     "table",
 ]
 

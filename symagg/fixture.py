@@ -125,7 +125,7 @@ class Fixture(Report):
 
 def _frozen(value: Any) -> Any:
     if isinstance(value, Mapping):
-        return {key: _frozen(item) for key, item in value.items()}
+        return {key: _frozen(item) for key, item in sorted(value.items())}
     return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
 

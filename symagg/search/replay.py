@@ -14,7 +14,7 @@ from symagg.display import json_of
 from symagg.errors import NoScore, Undecided
 from symagg.exact.evaluation import exact_scores
 from symagg.exact.germs import Approaching
-from symagg.files import slug as slug
+from symagg.files import slug
 from symagg.fixture import Case, Fixture, scores_text
 from symagg.profile import Number, Profile, Scores
 from symagg.rational import TOLERANCE, exact_text, readable_text
