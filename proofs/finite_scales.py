@@ -3,7 +3,7 @@
 Scores are real numbers. `docs/finite-scales.md` reaches each claim from the command line.
 """
 
-from typing import Any
+from collections.abc import Callable
 
 import symagg
 from symagg import Profile
@@ -31,7 +31,7 @@ def conflict(proof: Proof, *, scale: str = "0..2", strictly: bool = True) -> Non
     y, with_low, apart, with_high = reals("y with_low apart with_high")
     proof.valid(
         "In general, take marks x < y < z, and fix all reviewers but two. Consistency makes their order "
-        "irrelevant, and puts the score of (x, z) strictly between those of (y, x) and (y, z). So the one who "
+        "irrelevant, and puts the score of (x, z) strictly between those of (y, x) and (y, z). So one who "
         "believes y gains by reporting z beside x, or by reporting x beside z.",
         (abs(apart - y) < abs(with_low - y)) | (abs(apart - y) < abs(with_high - y)),
         given=[with_low < apart if strictly else with_low <= apart, apart < with_high],
@@ -40,8 +40,8 @@ def conflict(proof: Proof, *, scale: str = "0..2", strictly: bool = True) -> Non
 
 @claim(
     "finite-scale/just-below",
-    "With two marks, or with one reviewer, the mean has Consensus, Consistency and Strategy-proofness. So three "
-    "marks and two reviewers are the smallest scale and committee with a conflict.",
+    "With two marks, or with one reviewer, the mean has Consensus, Consistency and Strategy-proofness. So "
+    "three marks and two reviewers are the smallest scale and committee with a conflict.",
     scope="2 marks, up to 5 reviewers; 1 reviewer, all reals; any number of papers",
     verdict="proved",
 )
@@ -69,14 +69,18 @@ TWENTIETHS = [
 ]
 
 
-def both_papers(profile: Profile, table: Any = TWENTIETHS) -> dict[str, Number]:
-    """For two reviewers and two papers on the marks 0, 1 and 2."""
-    a, b = profile.papers
-    row, column = (
-        3 * [0, 1, 2].index(first) + [0, 1, 2].index(second)
-        for first, second in map(profile.recommendations, (a, b))
-    )
-    return {a: table[row][column] / 20, b: table[column][row] / 20}
+def both_papers(table: list[list[int]]) -> Callable[[Profile], dict[str, Number]]:
+    """A rule for two reviewers and two papers, on the marks 0, 1 and 2."""
+
+    def rule(profile: Profile) -> dict[str, Number]:
+        a, b = profile.papers
+        row, column = (
+            3 * [0, 1, 2].index(first) + [0, 1, 2].index(second)
+            for first, second in map(profile.recommendations, (a, b))
+        )
+        return {a: table[row][column] / 20, b: table[column][row] / 20}
+
+    return rule
 
 
 @claim(
@@ -84,12 +88,10 @@ def both_papers(profile: Profile, table: Any = TWENTIETHS) -> dict[str, Number]:
     "On three marks, with two reviewers and two papers, the conflict holds for every rule, per-paper or not.",
     scope="marks 0, 1, 2; 2 reviewers; 2 papers",
     verdict="refuted",
-    corrected="It holds for per-paper rules. For other rules and three papers or more it is not settled here.",
+    corrected="It holds for per-paper rules. For other rules it is not settled from three papers up.",
 )
-def every_rule(proof: Proof, *, table: Any = TWENTIETHS) -> None:
-    def rule(profile: Profile) -> dict[str, Number]:
-        return both_papers(profile, table)
-
+def every_rule(proof: Proof, *, table: list[list[int]] = TWENTIETHS) -> None:
+    rule = both_papers(table)
     scope = {"scale": "0..2", "integers": True, "reviewers": "2..2", "papers": "2..2"}
     for axiom in AXIOMS:
         proof.check(f"A table that reads both papers has {axiom}.", rule, axiom, expect="holds", **scope)

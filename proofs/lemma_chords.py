@@ -6,8 +6,8 @@ from symagg.explore.squares import above_chord
 
 @claim(
     "lemma/chords",
-    "Let 0 <= slope * b + offset <= a, with slope and b at least 0. In the plane of b^2 and a^2, the point lies "
-    "above every tangent if offset <= 0, and above the chord between two values around b if offset >= 0.",
+    "Let 0 <= slope * b + offset <= a, with slope and b at least 0. In the plane of b^2 and a^2, the point "
+    "lies above every tangent if offset <= 0, and above any chord that spans b if offset >= 0.",
     scope="all reals",
     verdict="proved",
 )

@@ -7,6 +7,7 @@ from symagg.display import NOT_IN_JSON, ONLY_WHEN_SET, Block, Heading, Report, T
 from symagg.fixture import Fixture
 from symagg.rational import readable_text, to_fraction
 from symagg.scope import Scope
+from symagg.search.second_opinion import CrossCheck
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +30,7 @@ class Bound(Report):
     warnings: tuple[str, ...] = ()
     lemmas: tuple[str, ...] = ()
     """The claims in `proofs/` that `upper` rests on."""
+    cross_check: CrossCheck | None = field(default=None, metadata=ONLY_WHEN_SET)
     points: tuple["Bound", ...] = field(default=(), metadata=ONLY_WHEN_SET)
     """With several rules or a plot: every rule at every delta."""
     saved: tuple[str, ...] = field(default=(), metadata=NOT_IN_JSON)
@@ -51,6 +53,7 @@ class Bound(Report):
         blocks: list[Block] = [Heading(title + self.summary()), self._claim()]
         blocks += self.counterexample.blocks() if self.counterexample else []
         blocks += [f"Scope: {self.scope}.", *(f"Warning: {warning}." for warning in self.warnings)]
+        blocks += [f"{self.cross_check}."] if self.cross_check else []
         return [*blocks, *self._table(), *(f"Saved {path}" for path in self.saved)]
 
     def _claim(self) -> str:

@@ -23,6 +23,7 @@ from symagg.search import workers
 from symagg.search.checking import NameOrFunction, Options, requests_for
 from symagg.search.replay import Witness, fixture_of, warnings_for
 from symagg.search.requests import Request, usable
+from symagg.search.second_opinion import SecondOpinion
 from symagg.usercode.loading import is_users_code, name_of
 
 PLOT_FORMATS = ("png", "svg", "pdf")
@@ -34,6 +35,8 @@ def bound(
     *others: NameOrFunction,
     delta: float | str | Fraction | None = None,
     plot: str | os.PathLike[str] | None = None,
+    smtlib: str | os.PathLike[str] | None = None,
+    cross_check: bool = False,
     **options: Unpack[Options],
 ) -> Bound:
     """The least epsilon for which `rule` is (epsilon, delta)-strategy-proof. Others are listed beside it."""
@@ -42,7 +45,8 @@ def bound(
     if (folder := options.get("save")) is not None and Path(folder).is_file():
         raise UsageError(f"--save needs a folder, but {folder} is a file")
     rules = list(dict.fromkeys((rule, *others)))
-    requests = [row[0] for row in requests_for([(each,) for each in rules], [NO_GAIN_IS_MORE], options)]
+    rows = requests_for([(each,) for each in rules], [NO_GAIN_IS_MORE], options)
+    requests = [replace(row[0], second_opinion=SecondOpinion.of(smtlib, cross_check)) for row in rows]
     for each in rules:
         if not is_users_code(each):
             built_in_rule(str(each))
@@ -75,9 +79,12 @@ def _deltas(given: object, for_plot: bool, request: Request) -> list[Fraction]:
 def _curve(request: Request, deltas: list[Fraction], options: Options) -> list[Bound]:
     name, scope = name_of(request.rules[0]), request.flags.scope()
     blank = [Bound(rule=name, delta=str(delta), verdict="interval", scope=scope) for delta in deltas]
-    points, stop = last_report(
+    points, stop, second = last_report(
         _job, request, deltas, blank, request=request, blank=blank, progress=options.get("progress")
     )
+    if second and second.contradicted:
+        points, stop = blank, str(second)
+    points = [replace(point, cross_check=second) for point in points]
     return [replace(p, reason=p.reason or stop) if p.verdict == "interval" else p for p in points]
 
 

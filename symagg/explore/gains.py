@@ -19,6 +19,7 @@ from symagg.smt.solver import solve, unobserved
 
 PLACES = 10**9
 """A bound that cannot be given exactly is rounded outwards to a multiple of 1 / PLACES."""
+CLEARLY = Fraction(1, 1000)
 SHORT_WAY = Fraction(1, 10**6)
 
 
@@ -88,25 +89,29 @@ def realised(spread: Spread, frontier: Frontier, problem: Problem, delta: Fracti
     limits = spread.spots()
     if witness := _replayed(limits, frontier, problem):
         return Gain(epsilon, witness, attained=True)
-    level = [_inside(spot, as_far=True, as_near=True) or spot for spot in limits]
+    level = [_inside(spot, farther_by=Fraction(0), as_near=True) or spot for spot in limits]
     if witness := _replayed(level, frontier, problem):
         return Gain(epsilon, witness, attained=True)
     # A cell is convex, so the way from a limit to a point inside lies in it, and the gain is continuous.
-    has_room = spread.squares(exact_sqrt)[0] > delta * delta
+    farther = [_inside(spot, farther_by=CLEARLY) if spot.before > 0 else None for spot in limits]
+    has_room = any(farther) or spread.squares(exact_sqrt)[0] > delta * delta
     near = []
-    for spot in limits:
-        inner = _inside(spot, as_far=True) or (_inside(spot) if has_room else None)
-        if inner is None:
+    for spot, outwards in zip(limits, farther, strict=True):
+        if inner := outwards or _inside(spot, farther_by=Fraction(0)):
+            near.append(spot.towards(inner, SHORT_WAY))
+        elif has_room and (inner := _inside(spot)):  # Going slower, it stays delta away in all.
+            near.append(spot.towards(inner, SHORT_WAY**2))
+        else:
             return None
-        near.append(spot.towards(inner, SHORT_WAY))
     witness = _replayed(near, frontier, problem)
     return Gain(epsilon, witness) if witness else None
 
 
-def _inside(spot: Spot, as_far: bool = False, as_near: bool = False) -> Spot | None:
-    """A point of the cell proper that starts as far off as the spot, and ends as near, if those are asked."""
+def _inside(spot: Spot, *, farther_by: Fraction | None = None, as_near: bool = False) -> Spot | None:
+    """A point of the cell proper that starts that much farther off, and ends as near, if so asked."""
     before, after = spot.cell.measured
-    wishes = [before >= rounded_up(spot.before)] * as_far + [after <= rounded_down(spot.after)] * as_near
+    wishes = [farther_by is None or before >= rounded_up(spot.before) + farther_by]
+    wishes += [not as_near or after <= rounded_down(spot.after)]
     with unobserved():
         answer = solve(*spot.cell.conditions, *wishes, timeout=1, show=list(spot.point))
     return Spot.at(answer.model, spot.cell) if answer.status == "sat" else None

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from symagg.search import workers
 from symagg.search.requests import GRACE, Request
+from symagg.search.second_opinion import CrossCheck
 
 Outcome = TypeVar("Outcome")
 
@@ -16,7 +17,7 @@ def last_report(
     request: Request,
     blank: Outcome,
     progress: Callable[[str], None] | None,
-) -> tuple[Outcome, str | None]:
+) -> tuple[Outcome, str | None, CrossCheck | None]:
     """`job(*args, ends_at)`, or else what it last emitted and why it stopped. Emitted text is progress."""
     standing = [blank]
 
@@ -26,13 +27,16 @@ def last_report(
         elif progress:
             progress(event)
 
-    ends_at = time.time() + request.timeout - min(2 * GRACE, request.timeout / 10)
-    try:
-        return workers.run(
-            job, *args, ends_at, timeout=request.timeout, on_event=listen, owner=request.owner
-        ), None
-    except workers.WorkerStopped as stop:
-        return standing[0], str(stop)
+    def work() -> tuple[Outcome, str | None]:
+        timeout, owner = request.timeout, request.owner
+        ends_at = time.time() + timeout - min(2 * GRACE, timeout / 10)
+        try:
+            return workers.run(job, *args, ends_at, timeout=timeout, on_event=listen, owner=owner), None
+        except workers.WorkerStopped as stop:
+            return standing[0], str(stop)
+
+    (outcome, stop), cross_check = request.second_opinion.around(work, str(request.rules[0]), request.timeout)
+    return outcome, stop, cross_check
 
 
 def deadline_of(ends_at: float) -> float:

@@ -92,9 +92,17 @@ class Narrowing:
         return self._worst[key]
 
     def confirm(self, size: Size, effort: Effort) -> None:
-        """Prove that nothing beats the best gain so far. An irrational one is used only where it is a tie."""
-        if self.is_open(size) and self.frontiers_allow_no_more(size, self.best.epsilon, effort):
+        """Prove that nothing beats the best gain so far, or else that nothing beats it by much."""
+        if not self.is_open(size) or self.survey.outer_frontiers(size) is None:
+            return
+        if self.frontiers_allow_no_more(size, self.best.epsilon, effort):
             self.cap(size, self.best.epsilon)
+            return
+        for gap in (Fraction(1, 10**digits) for digits in range(1, 10)):
+            if (epsilon := rounded_up(self.best.epsilon) + gap) < self.uppers[size]:
+                if not self.frontiers_allow_no_more(size, epsilon, effort):
+                    return
+                self.cap(size, epsilon)
 
     def frontiers_allow_no_more(self, size: Size, epsilon: Number, effort: Effort) -> bool:
         if (frontiers := self.survey.outer_frontiers(size)) is None:
@@ -102,7 +110,7 @@ class Narrowing:
         for frontier in frontiers:
             spread = next(iter(self.worst(frontier, size)), None)
             kept_square = (1 - rounded_down(epsilon)) ** 2
-            if spread and spread.epsilon() > rounded_down(epsilon):
+            if spread and spread.epsilon() > rounded_down(epsilon):  # Only a near tie needs the irrational.
                 if spread.epsilon() > epsilon:
                     return False
                 kept_square = spread.kept_square_term()

@@ -17,11 +17,12 @@ from symagg.smt import terms
 SLACK = 1e-9
 """Floats only rank the candidates. Those this close to the best are compared exactly."""
 MOST_PILES = 300
+SAMPLES_OF_AN_EDGE = 8
 
 
 @dataclass(frozen=True)
 class Pile:
-    """Some papers at corners, with the sums of their squared distances."""
+    """Some papers at fixed spots, with the sums of their squared distances."""
 
     before: Fraction = Fraction(0)
     after: Fraction = Fraction(0)
@@ -105,20 +106,37 @@ def worst_spreads(frontier: Frontier, papers: int, delta: Fraction) -> list[Spre
 
 def _candidates(frontier: Frontier, papers: int, delta: Fraction) -> Iterator[Spread]:
     corners = [spot for line in frontier.lines for spot in line]
+    edges = [edge for line in frontier.lines for edge in pairwise(line)]
+    resting = corners + [spot for edge in edges for spot in _resting_places(edge, edges)]
     piles = [Pile()]
     for count in range(papers, 0, -1):
         for pile in piles:
             yield from (Spread(pile, count, (spot, spot), spot.before) for spot in corners if count == 1)
-            for edge in (each for line in frontier.lines for each in pairwise(line)):
+            for edge in edges:
                 yield from _on_edge(pile, count, edge, delta)
         if count > 1:
             piles = _unbeaten(
                 [
                     Pile(p.before + s.before**2, p.after + s.after**2, (*p.spots, s))
                     for p in piles
-                    for s in corners
+                    for s in resting
                 ]
             )
+
+
+def slope_and_offset(left: Spot, right: Spot) -> tuple[Fraction, Fraction]:
+    slope = (right.after - left.after) / (right.before - left.before)
+    return slope, left.after - slope * left.before
+
+
+def _resting_places(edge: tuple[Spot, Spot], edges: list[tuple[Spot, Spot]]) -> Iterator[Spot]:
+    """Where on an edge a paper may lie while others are on another. Beside a ray from 0 this is exact."""
+    (left, right), (slope, offset) = edge, slope_and_offset(*edge)
+    rays = {other for other, shift in (slope_and_offset(*each) for each in edges) if not shift} - {slope}
+    balanced = (slope * offset / (ray**2 - slope**2) for ray in sorted(rays))
+    shares = [(before - left.before) / (right.before - left.before) for before in balanced]
+    shares += [Fraction(step, SAMPLES_OF_AN_EDGE) for step in range(SAMPLES_OF_AN_EDGE)]
+    return (left.towards(right, share) for share in shares if offset < 0 and 0 < share < 1)
 
 
 def _unbeaten(piles: list[Pile]) -> list[Pile]:
@@ -133,9 +151,7 @@ def _on_edge(pile: Pile, count: int, edge: tuple[Spot, Spot], delta: Fraction) -
     """Where the distance is just delta, and where the ratio of the distances is stationary."""
     if pile.before < delta**2:
         yield Spread(pile, count, edge, Fraction(0), (delta**2 - pile.before) / count)
-    left, right = edge
-    slope = (right.after - left.after) / (right.before - left.before)
-    offset = left.after - slope * left.before
+    slope, offset = slope_and_offset(*edge)
     if offset:
         middle = (slope**2 * pile.before - count * offset**2 - pile.after) / (2 * count * slope * offset)
         yield from (Spread(pile, count, edge, middle, middle**2 + pile.before / count, s) for s in (1, -1))

@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from symagg.explore.frontier import Frontier, Line, Spot
-from symagg.explore.spreading import Spread, exact_sqrt, sqrt_term
+from symagg.explore.spreading import Spread, exact_sqrt, slope_and_offset, sqrt_term
 from symagg.logic import Truth, all_of, any_of, at_most
 from symagg.profile import Number
 from symagg.smt import terms
@@ -54,9 +54,10 @@ def _covers(line: Line, squares: tuple[Number, Number], tight_at: Spread | None,
 
     def above_edge(left: Spot, right: Spot) -> Truth:
         width = right.before - left.before
-        slope = (right.after - left.after) / width
-        offset = left.after - slope * left.before
-        cuts = [left.before + width * step / parts for step in range(parts + 1)]
+        slope, offset = slope_and_offset(left, right)
+        resting = (spot.before for spot in tight_at.pile.spots) if tight_at else ()
+        inside = (before for before in resting if left.before < before < right.before)
+        cuts = sorted({*inside, *(left.before + width * step / parts for step in range(parts + 1))})
         if tight_at and left.before < (start := tight_at.start(exact_sqrt)) < right.before:
             cuts.insert(sum(cut < start for cut in cuts), tight_at.start(sqrt_term))
         if offset < 0:

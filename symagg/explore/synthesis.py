@@ -24,6 +24,7 @@ from symagg.search import workers
 from symagg.search.checking import NameOrFunction, Options, requests_for
 from symagg.search.problem import Problem
 from symagg.search.requests import Request
+from symagg.search.second_opinion import SecondOpinion
 from symagg.usercode.loading import name_of
 
 MOST_RULES = 200
@@ -36,6 +37,8 @@ def synthesize(
     parameters: int | None = None,
     outputs: int | None = None,
     out: str | os.PathLike[str] | None = None,
+    smtlib: str | os.PathLike[str] | None = None,
+    cross_check: bool = False,
     **options: Unpack[Options],
 ) -> Synthesis:
     """Find the rules of a family that keep the axioms, by default Axioms 1-4, or prove that none does."""
@@ -48,7 +51,8 @@ def synthesize(
     flags = replace(requests[0].flags, reviewers=(reviewers, reviewers))
     if family == "any" and not flags.scope().marks.is_discrete:
         flags = replace(flags, integers=True)
-    requests = [replace(request, flags=flags) for request in requests]
+    opinion = SecondOpinion.of(smtlib, cross_check)
+    requests = [replace(request, flags=flags, second_opinion=opinion) for request in requests]
     refuse_unusable(requests[0].rules[0], flags.scope(), parameters, outputs)
     blank = Synthesis(
         verdict="unknown",
@@ -57,9 +61,12 @@ def synthesize(
         scope=flags.scope(),
     )
     arguments = (requests, parameters, outputs, blank)
-    result, stop = last_report(
+    result, stop, second = last_report(
         _job, *arguments, request=requests[0], blank=blank, progress=options.get("progress")
     )
+    if second and second.contradicted:
+        result = replace(blank, reason=str(second))
+    result = replace(result, cross_check=second)
     if not result.complete and not result.reason:
         result = replace(result, reason=stop)
     if out is None or not result.rules:

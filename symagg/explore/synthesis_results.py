@@ -8,6 +8,7 @@ from symagg.display import NOT_IN_JSON, ONLY_WHEN_SET, Block, Heading, Report, T
 from symagg.fixture import FixtureReview
 from symagg.scope import Scope, counted
 from symagg.search.results import Result
+from symagg.search.second_opinion import CrossCheck
 
 MOST_SHOWN_TABLES = 8
 
@@ -116,6 +117,7 @@ class Synthesis(Report):
     reason: str | None = None
     """Why the verdict is `unknown`, or the list is not complete."""
     warnings: tuple[str, ...] = ()
+    cross_check: CrossCheck | None = field(default=None, metadata=ONLY_WHEN_SET)
     names: tuple[str, ...] = field(default=(), metadata=NOT_IN_JSON)
     """Of the parameters."""
     saved: str | None = field(default=None, metadata=NOT_IN_JSON)
@@ -145,6 +147,7 @@ class Synthesis(Report):
         elif self.region is not None:
             blocks.append("Every rule of the family passes.")
         blocks += [f"Scope: {self.scope}.", *(f"Warning: {warning}." for warning in self.warnings)]
+        blocks += [f"{self.cross_check}."] if self.cross_check else []
         return [*blocks, f"Saved {self.saved}"] if self.saved else blocks
 
     def _table(self) -> Table:

@@ -119,7 +119,7 @@ TERMS = st.recursive(
         st.builds(lambda a, b: a - b, inner, inner),
         st.builds(lambda a, b: a * b, inner, inner),
         st.builds(lambda a: terms.quotient(a, X + Y), inner),
-        st.builds(lambda a, b: terms.select(X <= a, a, b), inner, inner),
+        st.builds(lambda a, b: terms.select(a >= X, a, b), inner, inner),
         st.builds(lambda k, a, b: terms.ranked(k, [a, b, Y]), st.integers(0, 2), inner, inner),
     ),
     max_leaves=3,

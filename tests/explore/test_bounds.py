@@ -4,6 +4,7 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import combinations_with_replacement, product
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -124,8 +125,6 @@ def test_whole_marks_against_brute_force(rule, reviewers, papers, delta):
         pytest.param(leaning, 4, {"reviewers": "2..2", "papers": 1}, marks=pytest.mark.slow),
         ("median", 4, {"reviewers": 4, "papers": 1}),
         pytest.param("mean", 3, {"reviewers": "6..6", "papers": 1, "coalition": 2}, marks=pytest.mark.slow),
-        pytest.param("midrange", 6, {"reviewers": "2..2", "papers": 2}, marks=pytest.mark.slow),
-        pytest.param("mean", 6, {"reviewers": 2, "papers": 2, "partial": True}, marks=pytest.mark.slow),
     ],
 )
 def test_check_agrees_on_both_sides(rule, delta, scope):
@@ -137,6 +136,40 @@ def test_check_agrees_on_both_sides(rule, delta, scope):
         "violated",
         "holds",
     ]
+
+
+def stingy(scores):
+    return min(scores) / 2 + min(max(scores), 3) / 4
+
+
+def capped(scores):
+    return min(sum(scores) / len(scores), min(scores) + 2) + max(0, max(scores) - 8) / 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("rule", "delta"), [(capped, 5), (capped, 8), (stingy, 6), (leaning, 7), ("midrange", 6)]
+)
+def test_on_two_papers_a_fine_grid_comes_close_from_below(rule, delta):
+    function = rule if callable(rule) else BUILT_IN[rule].function
+    grid, best = [step / 4 for step in range(41)], 0
+    for order in (1, -1):
+        pairs = np.array(
+            [
+                (function([y, x][::order]) - y, min(abs(function([lie, x][::order]) - y) for lie in grid))
+                for y, x in product(grid, repeat=2)
+            ]
+        )
+        before, after = (np.hypot.outer(column, column) for column in pairs.T)
+        best = max([best, *(1 - after[before >= delta] / before[before >= delta])])
+    found = symagg.bound(rule, delta=delta, reviewers="2..2", papers="2..2")
+    assert 0 < best <= float(Fraction(found.epsilon)) + 1e-9 < best + 0.03
+
+
+@pytest.mark.slow
+def test_skipped_papers_are_covered_too():
+    found = symagg.bound("mean", delta=4, reviewers=3, papers=2, partial=True)
+    assert float(found.epsilon) == pytest.approx(10 * math.sqrt(2) / 8 - 1)
 
 
 @pytest.mark.slow

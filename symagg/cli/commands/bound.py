@@ -2,11 +2,11 @@ from typing import Annotated, Any
 
 import typer
 
-from symagg.cli.options import with_search_flags
+from symagg.cli.options import SOLVER_FLAGS, with_search_flags
 from symagg.cli.output import JsonFlag, LatexFlag, Progress, finish
 
 
-@with_search_flags()
+@with_search_flags(also=SOLVER_FLAGS)
 def bound(
     rules: Annotated[list[str], typer.Argument(help="A rule, and any others to list or plot beside it.")],
     delta: Annotated[

@@ -2,11 +2,11 @@ from typing import Annotated, Any
 
 import typer
 
-from symagg.cli.options import with_search_flags
+from symagg.cli.options import SOLVER_FLAGS, with_search_flags
 from symagg.cli.output import JsonFlag, LatexFlag, Progress, finish
 
 
-@with_search_flags(without=("save",))
+@with_search_flags(without=("save",), also=SOLVER_FLAGS)
 def synthesize(
     family: Annotated[
         str, typer.Option("--family", metavar="F", help="owa, weighted, phantom-median, any or FILE.py:NAME.")
