@@ -21,8 +21,9 @@ AXIOMS = ("consensus", "consistency", "strategy-proofness")
     verdict="proved",
 )
 def conflict(proof: Proof, *, scale: str = "0..2", strictly: bool = True) -> None:
-    synthesize = getattr(symagg, "synthesize")  # noqa: B009
-    found = synthesize(*AXIOMS, family="any", scale=scale, reviewers=2, papers=2, timeout=proof.seconds_left)
+    found = symagg.synthesize(
+        *AXIOMS, family="any", scale=scale, reviewers=2, papers=2, timeout=proof.seconds_left
+    )
     if found.verdict == "unknown":
         raise Undecided(found.reason)
     proof.equal(f"Every table for two reviewers on the marks {scale} is tried.", found.verdict, "impossible")
