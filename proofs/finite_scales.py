@@ -27,6 +27,7 @@ def conflict(proof: Proof, *, scale: str = "0..2", strictly: bool = True) -> Non
     if found.verdict == "unknown":
         raise Undecided(found.reason)
     proof.equal(f"Every table for two reviewers on the marks {scale} is tried.", found.verdict, "impossible")
+    assert found.impossibility
     proof.fact("The argument replays without a solver.", found.impossibility.replayed)
     proof.equal("It needs only these.", found.impossibility.axioms, ("consistency", "strategy-proofness"))
     y, with_low, apart, with_high = reals("y with_low apart with_high")
