@@ -15,7 +15,7 @@ from typing import NamedTuple, TypeAlias
 from symagg.errors import UsageError
 from symagg.logic import Truth, all_of, any_of, choose, negation
 from symagg.profile import Number
-from symagg.rational import TOLERANCE, to_fraction
+from symagg.rational import TOLERANCE, readable_text, to_fraction
 
 __all__ = [
     "E",
@@ -68,7 +68,8 @@ class Opinion(_Masses):
         return super().__new__(cls, *masses)
 
     def __str__(self) -> str:
-        return f"({self.b}, {self.d}, {self.i})"
+        masses = (readable_text(mass) if hasattr(mass, "decimal") else str(mass) for mass in self)
+        return f"({', '.join(masses)})"
 
 
 def _is_number(value: object) -> bool:

@@ -5,6 +5,7 @@ have one sign has that sign. Any other sign splits the case in two.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
@@ -76,6 +77,10 @@ def cases_of(
         choices[-1] = False
 
 
+class _NotEvident(Exception):
+    """A value depends on a sign that the case has not yet chosen."""
+
+
 class Case:
     """One way to answer the open questions about signs: as `choices` say, and then always yes."""
 
@@ -86,6 +91,9 @@ class Case:
         self._one = one
         self._done: dict[int, Any] = {node.serial: value for node, value in values.items()}
         self._possible: dict[str, Signs] = {}
+        self._may_choose = True
+        self._not_evident: set[int] = set()
+        """Nodes that needed a choice when they were first tried. They wait for their turn."""
 
     def value(self, item: Any) -> Any:
         if isinstance(item, bool):
@@ -93,8 +101,26 @@ class Case:
         if not isinstance(item, Node):
             return Ratio(self._one, self._one).scaled(item)
         if item.serial not in self._done:
-            self._done[item.serial] = self._compute(item)
+            if not self._may_choose and item.serial in self._not_evident:
+                raise _NotEvident
+            try:
+                self._done[item.serial] = self._compute(item)
+            except _NotEvident:
+                self._not_evident.add(item.serial)
+                raise
         return self._done[item.serial]
+
+    def _any_is(self, decisive: bool, conditions: Sequence[Condition]) -> bool:
+        """One that is evident goes first. So an identity is not proved anew for each outcome of a guard."""
+        may_choose, self._may_choose = self._may_choose, False
+        try:
+            for condition in conditions:
+                with suppress(_NotEvident):
+                    if self.value(condition) is decisive:
+                        return True
+        finally:
+            self._may_choose = may_choose
+        return any(self.value(condition) is decisive for condition in conditions)
 
     def _compute(self, node: Node) -> Any:
         args = map(self.value, node.args)  # Lazy, so that a branch that is not taken asks nothing.
@@ -122,9 +148,9 @@ class Case:
             case "not":
                 return not next(args)
             case "and":
-                return all(args)
+                return not self._any_is(False, node.args)
             case "or":
-                return any(args)
+                return self._any_is(True, node.args)
         raise InternalError(f"{node!r} is not a rational function of the opinions")
 
     def _ascending(self, values: Iterator[Ratio]) -> list[Ratio]:
@@ -163,6 +189,8 @@ class Case:
         possible = self._possible.get(str(polynomial), ANY_SIGN)
         if possible <= asked or not possible & asked:
             return possible <= asked
+        if not self._may_choose:
+            raise _NotEvident
         if len(self.assumptions) == len(self.choices):
             self.choices.append(True)
         answer = self.choices[len(self.assumptions)]

@@ -8,20 +8,26 @@ condition (see `cases`), and the solver gets only the signs that are left.
 import itertools
 import time
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 
 from symagg.algebra.carriers import Carrier
 from symagg.algebra.cases import RATIONAL_OPS, cases_of
 from symagg.algebra.cells import Cell, Query
 from symagg.algebra.deciding import simplest
 from symagg.errors import Undecided
+from symagg.exact.algebraic import root, root_between
 from symagg.logic import Truth, all_of
 from symagg.opinion import Opinion
-from symagg.smt.solver import solve
+from symagg.profile import Number
+from symagg.smt.solver import IrrationalRoot, solve
 from symagg.smt.terms import Condition, Term, variable
-from symagg.smt.walking import is_nonlinear, nodes_of, substitute
+from symagg.smt.walking import evaluate, is_nonlinear, nodes_of, substitute
 
 FIRST_TIMEOUT = 0.25
 """Seconds for a query. One that needs more waits for a later round, as another may find a witness."""
+
+SECONDS_FOR_RATIONALS = 2.0
+"""How long the search goes on once it has irrational opinions."""
 
 
 def symbolic_opinion(name: str) -> Opinion:
@@ -33,17 +39,19 @@ def find_opinions(
 ) -> list[Opinion] | None:
     """One opinion from each carrier, together meeting the condition. None if there provably are none.
 
-    Raises `Undecided` otherwise. The caller replays what is found.
+    Raises `Undecided` otherwise. Rational opinions are preferred. The caller replays what is found.
     """
     search = _Search(deadline)
     opinions = [symbolic_opinion(str(number)) for number in range(len(carriers))]
     formula = all_of([*map(Carrier.contains, carriers, opinions), condition(*opinions)])
-    for query in search.queries(formula, carriers, opinions):
-        if (found := search.ask(query)) is not None:
-            return found
-    if search.only_irrational:
-        raise Undecided("the only opinions that the solver found are irrational")
-    return None
+    try:
+        for query in search.queries(formula, carriers, opinions):
+            if (found := search.ask(query)) is not None:
+                return found
+    except Undecided:
+        if search.irrational is None:
+            raise
+    return search.irrational
 
 
 class _Search:
@@ -51,7 +59,7 @@ class _Search:
         self.deadline = deadline
         self.timeout = FIRST_TIMEOUT
         self.postponed: list[Query] = []
-        self.only_irrational = False
+        self.irrational: list[Opinion] | None = None
 
     def seconds(self) -> float:
         remaining = self.deadline - time.monotonic()
@@ -111,8 +119,18 @@ class _Search:
         if answer.status != "sat":
             return None
         values = simplest(query.condition, answer.model, self.deadline)
-        if values is None:
-            self.only_irrational = True
-            return None
-        found = dict(zip(query.variables, values, strict=True))
-        return [Opinion(*substitute(opinion, found)) for opinion in query.opinions]
+        if values is not None:
+            return _opinions_at(query, values)
+        if self.irrational is None:
+            self.irrational = _opinions_at(query, [_exact(answer.model[each]) for each in query.variables])
+            self.deadline = min(self.deadline, time.monotonic() + SECONDS_FOR_RATIONALS)
+        return None
+
+
+def _exact(value: Fraction | IrrationalRoot) -> Number:
+    return value if isinstance(value, Fraction) else root_between(value.coefficients, value.low, value.high)
+
+
+def _opinions_at(query: Query, values: Sequence[Number]) -> list[Opinion]:
+    at = dict(zip(query.variables, values, strict=True))
+    return [Opinion(*(evaluate(mass, at, root) for mass in opinion)) for opinion in query.opinions]

@@ -1,5 +1,6 @@
 """Settling one law of one operator: samples first, then a proof, and a replay of every witness."""
 
+import math
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -9,7 +10,7 @@ from fractions import Fraction
 from symagg.algebra.carriers import Carrier
 from symagg.algebra.finding import find_opinions
 from symagg.algebra.law_results import Law
-from symagg.algebra.operators import Operator, Statement, load_operator
+from symagg.algebra.operators import NOT_REPEATABLE, Operator, Statement, load_operator
 from symagg.algebra.sampling import samples
 from symagg.algebra.statements import Outcome, Reading, Sides, have_values
 from symagg.errors import InternalError, Undecided
@@ -20,6 +21,8 @@ from symagg.usercode.loading import Named
 
 MOST_CANDIDATES = 12
 """For an identity or a zero."""
+
+BOX = Fraction(1, 10**9)
 
 
 def settle(named: Named, carrier: Carrier, law: str, is_closed: bool, timeout: float) -> Law:
@@ -92,10 +95,12 @@ class _Question:
             if guess is None:
                 note = f"No element of the carrier is the {self.law} for {' and '.join(map(str, opinions))}."
                 return Law(self.law, "violated", tuple(opinions), note=note)
-            found = self.find(lambda reading, x, e=guess[0]: negation(serves(reading, e, x)), 1)
-            if found is None:
+            unserved = self.unserved(serves, guess[0], serves_them_all)
+            if unserved is None:
                 return Law(self.law, "holds", element=guess[0])
-            opinions += found
+            if not _is_rational(unserved):
+                raise Undecided(f"{guess[0]} fails the irrational {unserved}, and another may not")
+            opinions.append(unserved)
 
         # Any finite set may have such an element. Then the opinion that it fails has to depend on it.
         def serves_its_neighbours(reading: Reading, e: Opinion) -> Truth:
@@ -111,28 +116,58 @@ class _Question:
             return Law(self.law, "violated", tuple(opinions), note=note)
         raise Undecided(f"{MOST_CANDIDATES} candidates failed, and others may remain")
 
+    def unserved(self, serves: Statement, guess: Opinion, is_candidate: Statement) -> Opinion | None:
+        """An opinion that rules out the guess or a candidate beside it. None if the guess serves all."""
+
+        def fails(reading: Reading, x: Opinion) -> Truth:
+            return negation(serves(reading, guess, x))
+
+        # A term holds no irrational number, so all candidates in a tiny box around it stand for the guess.
+        def one_nearby_fails(reading: Reading, e: Opinion, x: Opinion) -> Truth:
+            floors = (math.floor(mass / BOX) * BOX for mass in guess)
+            nearby = ((low <= mass) & (mass <= low + BOX) for low, mass in zip(floors, e, strict=True))
+            return all_of([*nearby, is_candidate(reading, e), negation(serves(reading, e, x))])
+
+        if _is_rational(guess):
+            found = self.find(fails, 1)
+        else:
+            self.replay(is_candidate, [guess])
+            found = self.sample(fails, 1) or self.solve(one_nearby_fails, 2)
+        return found[-1] if found else None
+
     def find(self, statement: Statement, count: int) -> list[Opinion] | None:
         """Opinions on which running the operator meets the statement. None if provably there are none."""
+        if found := self.sample(statement, count):
+            return found
+        if found := self.solve(statement, count):
+            self.replay(statement, found)
+        return found
+
+    def replay(self, statement: Statement, found: list[Opinion]) -> None:
+        if not self.operator.concretely(statement, found):
+            raise InternalError(f"the replay of {self.law} disagrees with the solver at {_named(found)}")
+
+    def sample(self, statement: Statement, count: int) -> list[Opinion] | None:
         for sample in samples(self.operator, self.carrier, count, self.deadline):
             if time.monotonic() > self.deadline:
                 raise Undecided("the timeout ran out")
             with suppress(Undecided):
                 if self.operator.concretely(statement, sample):
                     return sample
-        found = self.solve(statement, count)
-        if found and not self.operator.concretely(statement, found):
-            raise InternalError(f"the replay of {self.law} disagrees with the solver at {_named(found)}")
-        return found
+        return None
 
     def solve(self, statement: Statement, count: int) -> list[Opinion] | None:
         """The same by the operator's terms, which can show that there are none only where it was followed."""
 
         def on_terms(*opinions: Opinion) -> tuple[Truth, Truth]:
             gaps = []
+            outcomes: list[Outcome] = []
 
             def apply(x: Triple, y: Triple) -> Outcome:
                 outcome, unfollowed = self.operator.on_terms(x, y)
-                gaps.append(unfollowed)
+                inner = (each for each in outcomes if each.value is x or each.value is y)
+                gaps.append(all_of([unfollowed, *(each.has_value for each in inner)]))  # Else it is not run.
+                outcomes.append(outcome)
                 return outcome
 
             return statement(Reading(apply), *opinions), any_of(gaps)
@@ -152,9 +187,15 @@ class _Question:
         return None
 
     def broken(self, verdict: str, statement: Statement, found: list[Opinion], how: str) -> Law:
+        if not self.operator.concretely(statement, found):
+            raise Undecided(NOT_REPEATABLE)
         vanishes = self.operator.vanishes_on_floats(statement, found)
         warnings = ("On floats, the untouched function does not show this.",) if vanishes else ()
         return Law(self.law, verdict, tuple(found), note=f"For {_named(found)}: {how}.", warnings=warnings)
+
+
+def _is_rational(opinion: Opinion) -> bool:
+    return all(isinstance(mass, Fraction) for mass in opinion)
 
 
 def _named(opinions: Sequence[Opinion]) -> str:

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from symagg.algebra.carriers import CARRIERS
+from symagg.algebra.cases import cases_of
 from symagg.algebra.cells import Cell
 from symagg.algebra.finding import find_opinions, symbolic_opinion
 from symagg.errors import Undecided
@@ -72,9 +73,22 @@ def test_the_faces_cover_the_carrier(carrier):
     assert len(carrier.faces()) == 2 ** len(carrier.corners) - 1 + carrier.with_z
 
 
-def test_an_irrational_witness_is_neither_returned_nor_denied():
-    with pytest.raises(Undecided, match="irrational"):
-        find(lambda x: 2 * x.b * x.b == 1, 1)
+def test_an_irrational_witness_is_exact():
+    (x,) = find(lambda x: 2 * x.b * x.b == 1, 1)
+    assert (2 * x.b * x.b, sum(x)) == (1, 1)
+
+
+def test_a_rational_witness_is_preferred():
+    (x,) = find(lambda x: (x.d == 0) & (2 * x.b * x.b == 1) | (x.b * x.d * x.i == F(1, 27)), 1)
+    assert x == (F(1, 3),) * 3
+
+
+def test_an_identity_is_settled_without_a_case_for_each_outcome_of_a_guard():
+    x, cell = symbolic_opinion("x"), Cell([TRIANGLE.corners])
+    guards = [x.b * x.d <= F(1, k) for k in range(5, 10)]
+    formula = all_of([*guards, (x.b + x.d) * (x.b + x.d) != (1 - x.i) * (1 - x.i)])
+    cases = cases_of(formula, dict(zip(x, cell.masses(), strict=True)), cell.ring.constant(1))
+    assert [(case.assumptions, is_true) for case, is_true in cases] == [([], False)]
 
 
 def test_past_the_deadline_nothing_is_denied():

@@ -3,6 +3,7 @@ import math
 from fractions import Fraction as F
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from symagg import UsageError
@@ -104,6 +105,82 @@ def test_an_identity_need_not_be_a_corner():
         return [mass / sum(masses) for mass in masses]
 
     assert one(product, "identity").element == (F(4, 7), F(2, 7), F(1, 7))
+
+
+@pytest.mark.slow
+def test_an_irrational_identity_is_found_and_written_with_enough_digits():
+    def product(x, y):
+        masses = [math.sqrt(2) * x[0] * y[0], x[1] * y[1], x[2] * y[2]]
+        return [mass / sum(masses) for mass in masses]
+
+    result = one(product, "identity", on="uncertain")
+    b, d, i = result.element
+    assert (result.verdict, 2 * b * b, d) == (HOLDS, d * d, i)
+    assert result.to_json()["element"][0].startswith("0.26120387496374144251")
+
+
+@pytest.mark.slow
+def test_an_irrational_element_that_fails_in_a_sliver_is_no_identity():
+    def product(x, y):
+        masses = [math.sqrt(2) * x[0] * y[0], x[1] * y[1], x[2] * y[2]]
+        return y if 0.31415 < x[0] < 0.31416 else [mass / sum(masses) for mass in masses]
+
+    assert one(product, "identity", on="uncertain").verdict == VIOLATED
+
+
+@pytest.mark.slow
+def test_dividing_by_zero_at_an_irrational_opinion_is_undefined():
+    report = laws(lambda x, y: (x[0] + 0 / (2 * x[0] ** 2 - 1), x[1], x[2]), on="bayesian")
+    closure = report.to_json()["laws"][0]
+    assert closure["verdict"] == "undefined"
+    assert closure["witness"][0][0].startswith("0.70710678118654752440")
+    assert "~0.7071067812" in str(report)
+
+
+@pytest.mark.slow
+def test_a_guard_against_near_conflict_keeps_associativity():
+    def guarded(x, y):
+        if math.isclose(x[0] * y[1] + x[1] * y[0], 1):
+            raise ValueError("total conflict")
+        masses = [(x[k] + x[2]) * (y[k] + y[2]) - x[2] * y[2] for k in (0, 1)] + [x[2] * y[2]]
+        return [mass / sum(masses) for mass in masses]
+
+    assert one(guarded, "associativity").verdict == HOLDS
+
+
+@pytest.mark.slow
+def test_a_witness_that_does_not_repeat_is_none():
+    calls = [0]
+
+    def now_and_then(x, y):
+        calls[0] += 1
+        return x if calls[0] % 50 == 0 else E
+
+    assert one(now_and_then, "commutativity").verdict == "unknown"
+
+
+def with_numpy(x, y):
+    x, y = np.array(x), np.array(y)
+    masses = x * y + np.array([1, 1, 0]) * (x * y[2] + x[2] * y)
+    return masses / masses.sum()
+
+
+@pytest.mark.slow
+def test_numpys_nan_at_total_conflict_is_no_value():
+    assert verdicts(laws(with_numpy, timeout=120)) == ["undefined", HOLDS, HOLDS, HOLDS, VIOLATED]
+
+
+@pytest.mark.slow
+def test_what_happens_after_numpys_nan_is_not_taken_on_trust():
+    seen = []
+
+    def remembers(x, y):
+        masses = with_numpy(x, y)
+        if masses[0] != masses[0]:
+            seen.append(x)
+        return masses
+
+    assert one(remembers, "commutativity").verdict == "unknown"
 
 
 def test_a_lambda_with_branches():
