@@ -170,6 +170,8 @@ NONLINEAR = [
     (lpq(3, "3/2"), (3, 2, [0])),
     (linear(2, 1), (2, 2, [1])),
     (linear(3, 3), (2, 2, [1])),
+    (lpq(3, 1), (2, 3, [0])),
+    (linear(1, 3), (2, 2, [1, 2])),
 ]
 
 
@@ -198,6 +200,8 @@ def test_polynomial_encodings(rule, shape):
         (LpqFamily(equal_exponents=False), lpq("5/2", "5/4")),
         (lpq(1, "7/3"), None),
         pytest.param(linear("7/3", "7/3"), None, marks=pytest.mark.slow),
+        pytest.param(linear("5/2", "5/4"), None, marks=pytest.mark.slow),
+        pytest.param(lpq(3, 1), None, marks=pytest.mark.slow),
     ],
     ids=name,
 )
