@@ -6,7 +6,7 @@ import json
 import math
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import symagg
@@ -71,6 +71,15 @@ def test_the_undamaged_inputs_are_read(folder):
     assert len(read_reviews(written(TABLE, folder, "json")).paper) == 4
 
 
+def test_each_odd_text_in_the_place_of_a_number(folder):
+    for text in ODD:
+        test_rule_names.hypothesis.inner_test(f"lpq:{text},2")
+        test_axiom_names.hypothesis.inner_test(f"decision-strategy-proofness:{text}")
+        test_scales.hypothesis.inner_test(f"0..{text}")
+        test_scopes.hypothesis.inner_test([("abstain", text)], integers=False, partial=False)
+        test_fixtures.hypothesis.inner_test(folder, json.dumps(fixture()).replace('"3/2"', json.dumps(text)))
+
+
 @fuzzed
 @given(near(RULES))
 def test_rule_names(name):
@@ -98,6 +107,7 @@ def as_read(parser, text):
 
 @fuzzed
 @given(near(SCALES))
+@example("0:..10")
 def test_scales(text):
     with read_or_refused():
         scale = read_scale(text)
