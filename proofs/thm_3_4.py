@@ -5,8 +5,10 @@ their mean, which lies in [0, 1] too, so n can be any real number from 1 up.
 """
 
 from fractions import Fraction
+from string import ascii_lowercase
 
-from symagg.claims import Number, Proof, choose, claim, reals, shown
+from symagg import Profile, Review
+from symagg.claims import Number, Proof, choose, claim, find_violation, reals, shown
 
 
 def mean(n: Number, others: Number, report: Number) -> Number:
@@ -132,8 +134,20 @@ def several_papers(proof: Proof, *, papers: int = 2) -> None:
         "A reviewer gains more.", "y others report delta", beats_the_bound
     )
     gain = 1 - distance(n, y, others, report) / distance(n, y, others, y)
+
+    def profile(own: Number) -> Profile:
+        names = ascii_lowercase[:papers]
+        return Profile(
+            tuple(
+                Review(str(i), paper, own if i == 1 else others) for i in range(1, n + 1) for paper in names
+            )
+        )
+
+    axiom = f"approximate-strategy-proofness:{top / (n * delta)},{delta}"
+    fixture = find_violation(proof, "mean", axiom, lambda: (profile(y), profile(report)))
     proof.refuted(
         f"Of {n} reviewers, one believes {shown([y] * papers)} and the rest give {shown([others] * papers)}. "
         f"She is at least delta = {delta} from the scores. Reporting {shown([report] * papers)} gains "
-        f"the share {gain} of that, and the bound allows {top / (n * delta)}."
+        f"the share {gain} of that, and the bound allows {top / (n * delta)}.",
+        fixture,
     )

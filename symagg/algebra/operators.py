@@ -3,7 +3,6 @@
 import itertools
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Protocol
@@ -16,12 +15,11 @@ from symagg.algebra.statements import Outcome, Reading
 from symagg.encoding.piecewise import Followed, Piecewise
 from symagg.errors import NoScore, Undecided, UsageError
 from symagg.exact.algebraic import root
-from symagg.logic import Truth, all_of, any_of, negation
-from symagg.opinion import Opinion, Triple, same
+from symagg.logic import Truth, negation
+from symagg.opinion import Opinion, Triple
 from symagg.rational import TOLERANCE
 from symagg.smt.walking import evaluate, substitute
 from symagg.usercode.calling import kind_of
-from symagg.usercode.fingerprints import fingerprint
 from symagg.usercode.floats import call_on_floats, float_from
 from symagg.usercode.loading import Named, load_function, name_of, parameters_of
 from symagg.usercode.reading import number_from, read_call
@@ -131,25 +129,7 @@ class _Users:
             except UsageError as error:  # Bad input only if some opinions lead here.
                 refuse(str(error))
 
-        followed = Followed(self.function, interpret, self.deadline).on(_arguments(*self.general))
-        corners = itertools.product(CARRIERS["general"].corners, repeat=2) if followed.refusal else ()
-        at_nan = any_of(
-            all_of(map(same, self.general, pair)) for pair in corners if self._divides_into_nan(*pair)
-        )
-        return replace(
-            followed,
-            undefined=any_of([followed.undefined, at_nan]),
-            unfollowed=all_of([followed.unfollowed, negation(at_nan)]),
-        )
-
-    def _divides_into_nan(self, x: Opinion, y: Opinion) -> bool:
-        """NumPy goes on after 0/0, where it cannot be followed. Corners are exact floats, so a run tells."""
-        run = Run(root)
-        with suppress(NotFollowed, Undecided):
-            self._exactly(x, y, run)
-        if "by zero" not in (run.refusal or "") or (before := fingerprint(self.function)) is None:
-            return False
-        return not self._twice_on_floats(x, y).has_value and fingerprint(self.function) == before
+        return Followed(self.function, interpret, self.deadline).on(_arguments(*self.general))
 
     @property
     def refusal(self) -> str | None:

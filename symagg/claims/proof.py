@@ -107,7 +107,8 @@ class Proof:
                 outcome: Any = "undecided" if result.verdict == "unknown" else "failed"
                 self._stop(result.statement, id, outcome, f"it is {result.verdict}")
             self.inherited_assumptions += result.assumes
-            self._passed(result.statement, id)
+            if all(step.checked_by != id for step in self.steps):
+                self._passed(result.statement, id)
 
     def witness(self, text: str, names: str, condition: Callable[..., Truth]) -> list[Fraction]:
         """Reals exist, one for each name, that meet the condition. Returns them.

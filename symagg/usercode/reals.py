@@ -2,6 +2,7 @@
 
 import math
 import operator
+import sys
 from collections.abc import Callable, Iterable
 from enum import Enum
 from fractions import Fraction
@@ -142,6 +143,10 @@ def _inexact(kind: Kind) -> Kind:
 
 
 def _divide(left: Number, right: Number, kind: Kind) -> Any:
+    if kind in OF_NUMPY and sys.modules["numpy"].geterr()["invalid"] in ("warn", "ignore"):
+        _note_tie(right)
+        if decide(right == 0) and decide(left == 0):  # This NaN can be returned, but not computed with.
+            return wrap(math.nan, Kind.NUMPY)
     _check_divisor(right, kind)
     return wrap(left / right, _inexact(kind))
 

@@ -14,6 +14,30 @@ from symagg.axioms.sort_keys import SortKey
 from symagg.axioms.tolerant import Tolerant
 
 
+def test_domination_finds_the_one_matching_that_works():
+    vectors = [(0, 2), (1, 1), (2, 0)]
+    assert all(dominates(list(order), vectors) for order in itertools.permutations(vectors))
+    assert not dominates([(2, 2), (0, 2), (0, 2)], vectors)
+
+
+def test_floats_are_equal_up_to_the_tolerance_and_no_further():
+    zero, edge, past = map(Tolerant, (0.0, 1e-6, 2e-6))
+    assert (edge == zero, edge <= zero, zero >= edge, edge != zero, edge > zero, zero < edge) == (
+        True,
+    ) * 3 + (False,) * 3
+    assert (past == zero, past <= zero, zero >= past, past != zero, past > zero, zero < past) == (
+        False,
+    ) * 3 + (True,) * 3
+    assert (Tolerant(1.0) != 1, 3 - Tolerant(1.0) == 2, 1 + Tolerant(1.0) == 2) == (False, True, True)
+
+
+def test_a_sentence_says_by_how_much():
+    s = Situation(Profile((Review("1", "a", Fraction(3)),)), {"a": Fraction(5)}, ("a",))
+    assert (
+        built_in_axiom("consensus").explain(s).endswith("recommends 3, yet it scores 5, a difference of 2.")
+    )
+
+
 @given(st.integers(1, 4), st.integers(1, 2), st.data())
 def test_domination_is_the_existence_of_a_permutation(reviews, width, data):
     vectors = st.lists(st.tuples(*[st.integers(0, 2)] * width), min_size=reviews, max_size=reviews)
@@ -71,6 +95,7 @@ CASES = [
     ("monotonicity", "a", [[1]], [3], [[1]], [2], False),
     ("participation", "a", [[3]], [3], [[3]], [2], True),
     ("participation", "a", [[3]], [3], [[3]], [4], True),
+    ("participation", "a", [[3]], [3], [[3]], [3], False),
     ("participation", "a", [[3]], [3], [[5]], [4], False),
     ("participation", "a", [[3]], [3], [[1]], [3], False),
     ("anonymity", "ab", [[1], [1]], [1, 1], [[1], [1]], [1, 2], True),

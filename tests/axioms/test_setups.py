@@ -87,6 +87,16 @@ def test_each_member_of_a_coalition_must_gain(name):
     assert (violated(8), violated(1)) == (("a",), False)
 
 
+def test_each_member_of_a_coalition_must_be_delta_away():
+    s = Situation(
+        Profile((Review("1", "a", 9), Review("2", "a", 5))), {"a": 4}, ("a",), ("1", "2"), new_scores={"a": 5}
+    )
+    assert [built_in_axiom(f"approximate-strategy-proofness:0,{delta}").premise(s) for delta in (1, 2)] == [
+        True,
+        False,
+    ]
+
+
 def test_names():
     assert (
         built_in_axiom("Approximate-Strategy-Proofness:0,1/2").name == "approximate-strategy-proofness:0,0.5"

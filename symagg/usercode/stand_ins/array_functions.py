@@ -51,7 +51,7 @@ for _name in ("sum", "prod", "mean", "min", "max", "var", "std", "any", "all", "
     stands_for(getattr(np, _name))(_by_method(_name))
 for _name in ("cumsum", "argmin", "argmax", "argsort"):
     stands_for(getattr(np, _name))(_by_method(_name))
-stands_for(np.nansum)(_by_method("sum"))  # No array that is followed holds a NaN.
+stands_for(np.nansum)(_by_method("sum"))  # No array that is computed with holds a NaN.
 stands_for(np.nanmean)(_by_method("mean"))
 stands_for(np.nanmin)(_by_method("min"))
 stands_for(np.nanmax)(_by_method("max"))

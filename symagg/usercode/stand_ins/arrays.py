@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from symagg.usercode.reals import Kind, NumpyBool, Real, finite, half_to_even, lifted, truncated, wrap
+from symagg.usercode.reals import Kind, NumpyBool, Real, finite, half_to_even, lifted, real, truncated, wrap
 from symagg.usercode.runs import Opaque, decide, every_order, refuse
 from symagg.usercode.stand_ins.ordering import highest, in_order, lowest
 
@@ -47,11 +47,17 @@ class Array(Opaque):
     def contents(self) -> list[Any]:
         return list(self.cells.flat)
 
+    def without_nan(self) -> "Array":
+        """0/0 leaves a NaN in an array. It can be taken out again, and no more."""
+        for cell in self.cells.flat:
+            finite(cell)
+        return self
+
     def holding(self, cells: Any) -> Any:
         return result_of(cells if isinstance(cells, np.ndarray) else objects((), [cells]), self.dtype)
 
     def mapped(self, function: Callable[[Any], Any], dtype: type | None) -> Any:
-        return result_of(objects(self.shape, map(function, self.cells.flat)), dtype)
+        return result_of(objects(self.shape, map(function, self.without_nan().cells.flat)), dtype)
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -118,7 +124,7 @@ class Array(Opaque):
 
     def along(self, axis: Any, function: Callable[[list[Any]], Any], dtype: type | None) -> Any:
         """Reduce each line along an axis, or the whole array, to one number."""
-        if not self.size and function is not _total:
+        if not self.without_nan().size and function is not _total:
             refuse("it reduces an empty array")
         lines = (
             self.cells.reshape(self.size)
@@ -231,7 +237,7 @@ def result_of(cells: Objects, dtype: type | None) -> Any:
     if cells.ndim:
         return Array(cells, dtype)
     kinds: dict[type | None, Kind] = {float: Kind.NUMPY, int: Kind.NUMPY_INT, None: Kind.NUMPY_MIXED}
-    return cells[()] if dtype is bool else wrap(finite(cells[()]), kinds[dtype])
+    return cells[()] if dtype is bool else wrap(real(cells[()]).value, kinds[dtype])
 
 
 def widest(dtypes: set[type | None]) -> type | None:
@@ -240,7 +246,7 @@ def widest(dtypes: set[type | None]) -> type | None:
 
 def as_array(value: Any) -> Array:
     if isinstance(value, Array):
-        return value
+        return value.without_nan()
     if isinstance(value, bool | NumpyBool):
         return Array(objects((), [NumpyBool(bool(value))]), bool)
     if isinstance(number := lifted(value), Real) and number.kind not in (Kind.FRACTION, Kind.DECIMAL):
@@ -303,7 +309,9 @@ def _define_operator(name: str) -> None:
         result = combine(operation, self, other)
         if result.shape != self.shape:
             refuse("it changes the shape of an array in place")
-        self[...] = result
+        if self.dtype is not float:
+            refuse("it changes an array that does not hold floats in place")
+        self.cells[...] = result.cells
         return self
 
     setattr(Array, f"__{name}__", lambda self, other: combine(operation, self, other))
