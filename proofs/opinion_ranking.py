@@ -1,8 +1,10 @@
 """Haenni: from combined opinions to a ranking of the documents."""
 
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 
-from symagg.claims import Number, Proof, Truth, all_of, choose, claim, negation, reals, shown
+from symagg import Profile, Review
+from symagg.claims import Number, Proof, Truth, all_of, choose, claim, negation, reals, shown, side_by_side
 from symagg.opinion import Opinion, from_score, precedes, ranks, strictly_precedes
 
 from .opinion_scores import TRANSFORMATIONS
@@ -73,4 +75,8 @@ def rankings_agree(proof: Proof) -> None:
     )
     orders = [tuple(ranks([from_score(*score) for score in found], f)) for f in TRANSFORMATIONS]
     proof.equal("The number of different rankings is 3.", len(set(orders)), 3)
-    proof.refuted(f"The scores {shown(found)} get the ranks {shown(orders)} under g, h and p.")
+    reviews = tuple(Review("1", paper, q, confidence=e) for paper, (q, e) in zip("abc", found, strict=True))
+    fixture = side_by_side(
+        "opinion:belief", "opinion:plausibility", Profile(reviews, (Fraction(0), Fraction(1)))
+    )
+    proof.refuted(f"The scores {shown(found)} get the ranks {shown(orders)} under g, h and p.", fixture)

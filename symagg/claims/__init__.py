@@ -17,7 +17,7 @@ from symagg.claims.profiles import (
 from symagg.claims.proof import Proof, reals, shown
 from symagg.claims.proving import attempt
 from symagg.claims.universal import encoded, holds
-from symagg.claims.witnesses import find_violation, scores_of, whole_numbers
+from symagg.claims.witnesses import find_violation, scores_of, side_by_side, whole_numbers
 from symagg.logic import Truth, all_of, any_of, ascending, at_most, choose, implies, negation
 from symagg.profile import Number
 from symagg.smt.terms import apply
@@ -53,6 +53,7 @@ __all__ = [
     "reviews",
     "scores_of",
     "shown",
+    "side_by_side",
     "situation",
     "whole_numbers",
 ]

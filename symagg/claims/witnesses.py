@@ -10,8 +10,10 @@ from symagg.axioms import Situation, built_in_axiom
 from symagg.claims.proof import Proof
 from symagg.claims.results import ClaimResult, Step
 from symagg.exact.evaluation import exact_scores
-from symagg.fixture import Fixture
+from symagg.files import slug
+from symagg.fixture import Case, Fixture, scores_text
 from symagg.profile import Number, Profile, Scores
+from symagg.rational import exact_text
 from symagg.rules import built_in_rule
 from symagg.scope import ScopeFlags
 from symagg.search.problem import Layout, Problem
@@ -103,3 +105,17 @@ def _values_in(layout: Layout, profiles: Sequence[Profile]) -> dict[str, Number]
             (*label.criteria, label.overall), (*review.criteria, review.overall), strict=True
         )
     }
+
+
+def side_by_side(rule: str, other: str, profile: Profile) -> Fixture:
+    """A fixture with two rules' exact scores on one profile."""
+    first, second = (exact_scores(built_in_rule(name), profile) for name in (rule, other))
+    return Fixture(
+        id=f"{slug(rule)}-{slug(other)}",
+        rule=rule,
+        other_rule=other,
+        axiom="agreement",
+        scale=(exact_text(profile.scale[0]), exact_text(profile.scale[1])),
+        papers=tuple(paper for paper in first if first[paper] != second[paper]),
+        cases=(replace(Case.of(profile, first), other=scores_text(second)),),
+    )
