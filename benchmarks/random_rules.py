@@ -21,7 +21,7 @@ def run(count: int, log: Path, folder: Path) -> list[dict[str, Any]]:
     with log.open("a") as file:
         for seed in (seed for seed in range(count) if seed not in records):
             started = time.process_time()
-            found = [outcome._asdict() for outcome in outcomes(seed, folder)]
+            found = [outcome._asdict() for outcome in outcomes(seed, folder, small=True)]
             records[seed] = {"seed": seed, "seconds": time.process_time() - started, "outcomes": found}
             print(f"\n{json.dumps(records[seed])}", end="", file=file, flush=True)
     return [records[seed] for seed in range(count)]
@@ -32,7 +32,7 @@ def report(records: list[dict[str, Any]]) -> int:
     found = [(record["seed"], outcome) for record in records for outcome in record["outcomes"]]
     wrong = [(seed, outcome) for seed, outcome in found if outcome["disagreement"]]
     for seed, outcome in wrong:
-        print(f"{described(seed)}\n{outcome['axiom']}: {outcome['disagreement']}\n")
+        print(f"{described(seed, small=True)}\n{outcome['axiom']}: {outcome['disagreement']}\n")
     seconds = sum(record["seconds"] for record in records)
     print(
         f"{len(records):,} rules, {len(found):,} verdicts, {len(wrong)} disagreements, {seconds:.0f} s of CPU"

@@ -79,7 +79,7 @@ def read_scale(given: object, flag: str = "scale") -> Domain:
             raise UsageError(f"{flag} {text!r} must list its values from lowest to highest, each once")
         return Domain(values[0], values[-1], listed=tuple(values))
     ends, stepped, step_text = text.partition(":")
-    if "..." in ends:
+    if "..." in ends or ".." not in ends:
         raise UsageError(f"cannot read {flag} {text[:60]!r}; put exactly two dots between its ends")
     low, high = (to_fraction(part, what) for part in ends.split("..", 1))
     if low >= high:

@@ -61,7 +61,7 @@ class Opinion(_Masses):
         if not all(map(_is_number, masses)):
             raise UsageError(f"an opinion is three fractions, floats or symbols, not {(b, d, i)!r}")
         slack = _ROUNDING if _has_floats(masses) else 0
-        known = [mass for mass in masses if isinstance(mass, Real)]
+        known: list[Number] = [mass for mass in masses if isinstance(mass, Real)]
         inside = all(-slack <= mass <= 1 + slack for mass in known)
         if (not inside or (len(known) == 3 and abs(sum(known) - 1) > slack)) and known != [1, 1, -1]:
             raise UsageError(f"({b}, {d}, {i}) is no opinion: it needs three numbers in [0, 1] that sum to 1")
@@ -132,7 +132,7 @@ def combine_all(opinions: Iterable[Triple]) -> Opinion:
 def from_score(quality: Number, expertise: Number) -> Opinion:
     """Delta: a referee's quality judgement and expertise, both in [0, 1], as an opinion."""
     for name, value in (("quality", quality), ("expertise", expertise)):
-        if not _is_number(value) or (isinstance(value, Real) and not 0 <= value <= 1):
+        if not _is_number(value) or (isinstance(value, Real) and (value < 0 or not value <= 1)):
             raise UsageError(f"{name} must be a number in [0, 1], not {value!s}")
     q, e = map(_exact_number, (quality, expertise))
     return _like([(quality, expertise)], (e * q, e * (1 - q), 1 - e))

@@ -36,7 +36,8 @@ class Outcome(NamedTuple):
     disagreement: str | None = None
 
 
-def trial(seed):
+def trial(seed, small=False):
+    """`small` keeps a size to fewer profiles, which halves the cost of a long run."""
     random, extra = Random(seed), IN_ROTATION[seed % len(IN_ROTATION)]
     signature = random.choices(SIGNATURES, [12, 2, 2, 1, 3])[0]
     if extra == "abstention" and "criteria" in signature:
@@ -59,7 +60,8 @@ def trial(seed):
             range(1 if 2 in scope.criteria else 2, 5), (1, 2, 3), range(2 + (extra == "abstention"), 6)
         )
     ]
-    most = 750 if has_criteria or random.random() < 0.15 else 260
+    usual, at_times, share = (100, 260, 0.1) if small else (260, 750, 0.15)
+    most = at_times if has_criteria or random.random() < share else usual
     shapes = [each for each in shapes if _profiles_in(each, signature) <= most] or shapes[:1]
     # Two papers, for domination, and three marks, for anything to lie between two others.
     scope = random.choices(
@@ -92,9 +94,9 @@ def flags_of(scope):
     )
 
 
-def outcomes(seed, folder):
+def outcomes(seed, folder, small=False):
     """Each verdict of a trial, with what the oracle holds against it."""
-    rule, scope, axioms = trial(seed)
+    rule, scope, axioms = trial(seed, small)
     path, oracle = folder / f"rule_{seed}.py", Oracle(rule, scope)
     path.write_text(rule.module)
     for axiom in axioms:
@@ -141,7 +143,7 @@ def _wrong_scores(fixture, rule):
                 yield f"the witness gives paper {paper} the score {given}, but the oracle {score}"
 
 
-def described(seed):
-    rule, scope, _ = trial(seed)
+def described(seed, small=False):
+    rule, scope, _ = trial(seed, small)
     searched = flags_of(scope).scope(reads_confidence=None not in scope.confidence)
     return f"# Seed {seed}, on {searched}\n{rule.source}"
