@@ -8,11 +8,14 @@ run: .venv/installed
 	@echo
 	@$(BIN)/symagg check lpq:2,2 consensus --criteria 1 || test $$? -eq 1
 
+# Tests start many processes: one thread each, and bytecode made once, keep that cheap.
+PYTEST := $(BIN)/python -m compileall -q symagg proofs && OMP_NUM_THREADS=1 $(BIN)/pytest -q -n auto
+
 test: lint
-	$(BIN)/pytest -q -n auto -m "not slow"
+	$(PYTEST) -m "not slow"
 
 test-slow: .venv/installed
-	$(BIN)/pytest -q -n auto -m slow
+	$(PYTEST) -m slow
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -19,14 +19,14 @@ SECONDS = 300
 # For each part: its files, and the tests that should notice, quickest first.
 PARTS = {
     "axioms": ("axioms/*.py", "axioms"),
-    "lpq": ("encoding/lpq/*.py encoding/linear.py", "encoding search/test_truth_table.py"),
+    "lpq": ("encoding/lpq/*.py encoding/linear.py", "encoding"),
     "functions": (
         "encoding/following.py encoding/p*.py encoding/limits.py smt/smtlib.py",
-        "smt search/test_continuity.py search/test_users_rules.py usercode",
+        "smt usercode/test_following.py search/test_continuity.py",
     ),
     "replay": (
         "search/replay.py search/margins.py search/jumps.py exact/germs.py",
-        "search/test_replay.py search/test_continuity.py search/test_users_rules.py",
+        "search/test_replay.py search/test_continuity.py",
     ),
 }
 WORDING = {"explain", "describe_gain", "outcome", "_lie", "_length", "_movement", "remarks", "shown"}

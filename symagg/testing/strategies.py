@@ -99,7 +99,8 @@ def _profiles(draw: st.DrawFn, scope: Scope) -> Profile:
         for reviewer in range(reviewers)
         for paper in range(papers)
     ]
-    for review in reviews[:] if scope.partial else ():
+    some_skip = scope.partial and draw(st.integers(0, 3)) < 3  # Else full panels would be very rare.
+    for review in reviews[:] if some_skip else ():
         rest = [other for other in reviews if other is not review]
         is_spare = any(r.paper == review.paper for r in rest) and any(
             r.reviewer == review.reviewer for r in rest

@@ -46,7 +46,7 @@ def test_a_family_names_the_member_that_fails(verdict):
         ("lpq:2,2", "consensus-with-scores", {"reviewers": 3}, "holds"),
         ("lpq:2,2", "consensus-with-scores", {"partial": True}, "violated"),
         ("lpq:1,1", "efficiency-with-scores", {"reviewers": 3, "papers": 2}, "holds"),
-        ("lpq:p,q", "efficiency-with-scores", {}, "violated"),
+        pytest.param("lpq:p,q", "efficiency-with-scores", {}, "violated", marks=pytest.mark.slow),
         ("lpq:1,2", "efficiency", {"reviewers": "3..3", "papers": 2}, "holds"),
         ("lpq:2,2", "consistency-with-scores", {}, "violated"),
         ("lpq:1,1", "strategy-proofness-with-scores", {}, "violated"),

@@ -87,6 +87,7 @@ def log_mean(scores):
     return math.exp(statistics.mean(math.log(1 + score) for score in scores)) - 1
 
 
+@pytest.mark.slow
 def test_a_function_that_cannot_be_followed_never_holds(verdict):
     result = verdict(log_mean, "consensus", reviewers=2, papers=1)
     assert result.verdict == "unknown"

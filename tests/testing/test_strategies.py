@@ -18,8 +18,8 @@ def smallest(strategy, condition):
 
 
 def reaches(strategy, condition):
-    """Within the 100 examples that Hypothesis tries by default."""
-    return condition(find(strategy, condition, settings=settings(max_examples=100, phases=[Phase.generate])))
+    """Ten examples or so usually do. The rest is room, as the draws shift with the modules loaded."""
+    return condition(find(strategy, condition, settings=settings(max_examples=1000, phases=[Phase.generate])))
 
 
 @pytest.mark.parametrize(
