@@ -67,7 +67,7 @@ def test_a_germ_knows_how_far_a_comparison_holds():
 
 def test_blurred_scores_compare_only_by_a_margin():
     one = Blurred.score(1.0)
-    assert one < 1 + 2e-6 and one > 1 - 2e-6 and 3 - one > 1.9 and abs(-one) * 2 + one < 3 + 4e-6
+    assert one < 1 + 2e-6 and one > 1 - 2e-6 and 1.9 < 3 - one < 2.1 and abs(-one) * 2 + one < 3 + 4e-6
     for unsure in (
         lambda: one == 1,
         lambda: one < 1 + 5e-7,
@@ -107,6 +107,27 @@ def test_one_papers_error_leaves_the_other_its_score():
         {"a": "1/2", "b": None},
         None,
     )
+
+
+def jump_of(rule, values, criteria=0):
+    problem = Problem((load_rule(rule),), built_in_axiom("continuity"), ScopeFlags(criteria=criteria).scope())
+    seats = tuple((reviewer, paper) for reviewer in "12" for paper in "ab") if criteria else (("1", "a"),)
+    layout = Layout(problem, next(problem.axiom.setups(seats, problem.scope)), criteria)
+    return replay(layout, {each.name: Fraction(v) for each, v in zip(layout.unknowns, values, strict=True)})
+
+
+def test_a_jump_is_the_limit_unless_the_gap_stays_below_it():
+    rising = jump_of(lambda scores: scores[0] + (scores[0] > 5), [5, 6])
+    assert (rising.jump, rising.values) == (1, {"overall_1a": 5, "new_overall_1a": 6})
+    assert jump_of(lambda scores: scores[0] - (scores[0] > 5), [5, 6]).jump == Fraction(9, 10)
+    assert jump_of(lambda scores: scores[0] + (scores[0] > 5), [5, 4]) is None
+
+
+def test_the_linear_method_jumps_where_a_reviewer_loses_rank():
+    # Reviewer 1 gives both papers 1:1, and then moves one vector.
+    values = [1, 1, 0, 0, 1, 1, 2, 2, 1, 2, 0, 2]
+    assert jump_of("linear:2,2", values, criteria=1).jump > 0
+    assert jump_of("linear:2,3", values, criteria=1) is None
 
 
 def test_a_violation_that_floats_do_not_show_is_flagged():
