@@ -97,6 +97,8 @@ def identical(left: Any, right: Any, expected: bool) -> bool:
 
 def attribute(owner: Any, name: str) -> Any:
     kind = type(owner)
+    if kind is list and name == "index":
+        return partial(_index, owner)
     if kind is list and name == "sort":
         return partial(ordering.sort_in_place, owner)
     if kind in _CONTAINERS and not name.startswith(("_", "format")):
@@ -133,6 +135,11 @@ def attribute_getter(*paths: str) -> Any:
         return found if len(found) > 1 else found[0]
 
     return get
+
+
+def _index(values: list[Any], /, *arguments: Any) -> int:
+    """A list would turn a missing score into text for its message. A tuple does not."""
+    return tuple(values).index(*arguments)
 
 
 def call_with_text(function: Any, to_text: Any, value: Any) -> Any:

@@ -67,5 +67,10 @@ def test_continuous_rules_hold(rule, verdict):
     assert verdict(rule, "continuity").verdict == "holds"
 
 
+def test_the_sizes_below_a_jump_of_the_fit_are_proved(verdict):
+    result = verdict("lpq:2,2", "continuity", criteria=1)
+    assert (result.size.reviewers, result.size.papers, result.minimal) == (2, 2, True)
+
+
 def test_a_discrete_scale_is_vacuous(verdict):
     assert verdict(lambda scores: round(scores[0]), "continuity", integers=True).verdict == "vacuous"

@@ -66,6 +66,13 @@ def with_try(scores):
         return -1
 
 
+def with_a_failed_search(scores):
+    try:
+        return scores.index(2.5, 1)
+    except ValueError:
+        return -1
+
+
 def with_inner_import(scores):
     import math as m
     from statistics import median
@@ -144,6 +151,7 @@ FOLLOWED = [
     with_loop,
     with_list_methods,
     with_try,
+    with_a_failed_search,
     with_inner_import,
     with_nonlocal,
     with_best_so_far,
