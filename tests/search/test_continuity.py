@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 
+from symagg.encoding.limits import in_the_limit
 from symagg.exact.evaluation import exact_scores
 from symagg.profile import Review
 from symagg.usercode.loading import load_rule
@@ -70,6 +71,15 @@ def test_continuous_rules_hold(rule, verdict):
 def test_the_sizes_below_a_jump_of_the_fit_are_proved(verdict):
     result = verdict("lpq:2,2", "continuity", criteria=1)
     assert (result.size.reviewers, result.size.papers, result.minimal) == (2, 2, True)
+
+
+def test_in_the_limit_a_comparison_holds_weakly():
+    def possible(op, outcome):
+        return [value for value in (-1, 0, 1, 2) if in_the_limit(op, outcome, value)]
+
+    assert possible("<=", True) == possible(">=", False) == [-1, 0]
+    assert possible("<=", False) == possible(">=", True) == [0, 1, 2]
+    assert (possible("=", True), possible("=", False), possible("floor", 0)) == ([0], [-1, 0, 1, 2], [0, 1])
 
 
 def test_a_discrete_scale_is_vacuous(verdict):

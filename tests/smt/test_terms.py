@@ -68,12 +68,16 @@ def test_sorting_with_variables_that_are_known_to_be_in_order(values):
 
 @pytest.mark.parametrize("power", [1, 2])
 @pytest.mark.parametrize(
-    "domain", [*map(read_scale, ["1..3", "1..3:0.5", "1,2.5,3"]), Domain(Fraction(1), Fraction(3), open=True)]
+    "domain",
+    [
+        *map(read_scale, ["1..3", "1..3:0.5", "-2..3:1", "1,2.5,3"]),
+        Domain(Fraction(1), Fraction(3), open=True),
+    ],
 )
 def test_a_variable_takes_just_the_values_of_its_domain(domain, power):
     x = variable("x", domain)
     for value in (Fraction(quarters, 4) for quarters in range(2, 15)):
-        assert (solve(x**power == value**power, timeout=60).status == "sat") == (value in domain)
+        assert (solve(x >= 0, x**power == value**power, timeout=60).status == "sat") == (value in domain)
 
 
 @given(numbers, st.builds(Fraction, st.integers(1, 6), st.integers(1, 6)), st.integers(1, 12))
