@@ -3,6 +3,7 @@
 import itertools
 from fractions import Fraction
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -18,6 +19,9 @@ def test_domination_finds_the_one_matching_that_works():
     vectors = [(0, 2), (1, 1), (2, 0)]
     assert all(dominates(list(order), vectors) for order in itertools.permutations(vectors))
     assert not dominates([(2, 2), (0, 2), (0, 2)], vectors)
+    # Plain bools prune the search at once. Arrays, like terms, go through all of it.
+    in_arrays = [tuple(Tolerant(np.array([float(part)])) for part in vector) for vector in vectors]
+    assert dominates(in_arrays[::-1], in_arrays).all()
 
 
 def test_floats_are_equal_up_to_the_tolerance_and_no_further():

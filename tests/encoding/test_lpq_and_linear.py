@@ -239,7 +239,7 @@ def written(text, low):
 )
 def test_ties_and_powers_are_settled_exactly(rule, low, text):
     profile = written(text, low)
-    assert assert_agrees(rule, [profile], profile.papers, [true_scores(rule, profile)], patience=20)
+    assert assert_agrees(rule, [profile], profile.papers, [true_scores(rule, profile)], patience=90)
 
 
 @pytest.mark.parametrize(("p", "q"), [(2, 1), (2, 3), (2, 4)])

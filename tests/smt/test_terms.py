@@ -92,6 +92,11 @@ def test_the_whole_numbers_of_a_scale(low, step, count):
             whole_numbers_of(scale)
 
 
+def test_a_term_is_not_taken_to_lie_above_its_argument():
+    term = variable("x") + Fraction(1, 2)
+    assert solve(ascending([term, math.floor(term)])[0] != math.floor(term), timeout=60).status == "unsat"
+
+
 def test_a_term_is_never_silently_a_bool():
     with pytest.raises(InternalError):
         bool(variable("x") == 1)
