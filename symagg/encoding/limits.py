@@ -77,7 +77,9 @@ def _of_lpq(
 ) -> Iterator[Encoding]:
     """The score vectors count only through their order. While that stays, scores move continuously."""
     pairs = list(zip(at_limit.reviews, nearby.reviews, strict=True))
-    tie_break_can_jump = isinstance(rule, Lpq) and rule.p != rule.q and 1 in (rule.p, rule.q)
+    # With one reviewer or one paper, only one of the two exponents counts.
+    both_count = len(at_limit.reviewers) > 1 and len(at_limit.papers) > 1
+    tie_break_can_jump = both_count and isinstance(rule, Lpq) and rule.p != rule.q and 1 in (rule.p, rule.q)
     if tie_break_can_jump and any(old.overall is not new.overall for old, new in pairs):
         return
     if not at_limit.reviews[0].criteria:

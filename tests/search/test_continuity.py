@@ -82,5 +82,10 @@ def test_in_the_limit_a_comparison_holds_weakly():
     assert (possible("=", True), possible("=", False), possible("floor", 0)) == ([0], [-1, 0, 1, 2], [0, 1])
 
 
+def test_a_tie_break_that_can_jump_gets_no_proof(verdict):
+    assert verdict("lpq:2,1", "continuity", papers=1).verdict == "holds"
+    assert verdict("lpq:2,1", "continuity", reviewers="4..4", papers="2..2", timeout=2).verdict != "holds"
+
+
 def test_a_discrete_scale_is_vacuous(verdict):
     assert verdict(lambda scores: round(scores[0]), "continuity", integers=True).verdict == "vacuous"
