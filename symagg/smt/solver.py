@@ -108,6 +108,9 @@ def _ask_quickly(script: Script, show: Sequence[Term], timeout: float) -> Answer
         values = reply(f"{wanted}(pop)(set-option :timeout {2**32 - 1})").splitlines()
     except z3.Z3Exception:
         status, values = "unknown", []
+    except BaseException:  # After Ctrl-C, this query's assertions would narrow the next one.
+        _interpreter.cache_clear()
+        raise
     if status == "unsat" and not values:
         return Answer("unsat")
     if status == "sat" and len(values) == len(show) and all(map(_RATIONAL.fullmatch, values)):

@@ -100,3 +100,19 @@ def test_a_term_is_not_taken_to_lie_above_its_argument():
 def test_a_term_is_never_silently_a_bool():
     with pytest.raises(InternalError):
         bool(variable("x") == 1)
+
+
+def test_an_interrupted_query_leaves_nothing_for_the_next(monkeypatch):
+    import z3
+
+    evaluate_commands, x = z3.Z3_eval_smtlib2_string, variable("x")
+
+    def interrupted(context, commands):
+        evaluate_commands(context, commands)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(z3, "Z3_eval_smtlib2_string", interrupted)
+        with pytest.raises(KeyboardInterrupt):
+            solve(x > 1, x < 0, timeout=60)
+    assert solve(show=[variable("y")], timeout=60).status == "sat"
