@@ -10,18 +10,18 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
 from symagg.core.premises import PremiseNotMet
+from symagg.encoding.loss_arithmetic import NOT_QUADRATIC, LossValue, Relation
 from symagg.logic import all_of
 from symagg.smt import terms
 from symagg.smt.minimisers import Hinge, Slope
 from symagg.smt.terms import ONE, ZERO, Term, Value
 from symagg.usercode.runs import current, decide, refuse
-from symagg.usercode.stand_ins.losses import Unknown, can_be_merged, has_own_arithmetic, is_pure, known_number
+from symagg.usercode.stand_ins.losses import can_be_merged, is_pure, known_number
 
 MOST_CUTS = 40
-NOT_QUADRATIC = "its loss is not linear or quadratic in pieces"
 
 
 def times(left: Value, right: Value) -> Value:
@@ -106,34 +106,8 @@ class Part(NamedTuple):
         return [(each.serial,) if isinstance(each, Term) else each for each in numbers]
 
 
-def binary(operation: Callable[[Any, Any], Any]) -> tuple[Any, Any]:
-    def operand_for(self: Any, other: Any) -> Any:
-        if has_own_arithmetic(other) and self.may_be_plain:
-            refuse(
-                "its loss combines a sum that is in places a plain number with a Decimal or NumPy's number"
-            )
-        return self.reader.operand(other)
-
-    def method(self: Any, other: Any) -> Any:
-        operand = operand_for(self, other)
-        return NotImplemented if operand is None else operation(self, operand)
-
-    def reflected(self: Any, other: Any) -> Any:
-        operand = operand_for(self, other)
-        return NotImplemented if operand is None else operation(operand, self)
-
-    return method, reflected
-
-
-def _comparison(relation: Callable[[int, int], bool]) -> Any:
-    def method(self: "Curve", other: Any) -> bool:
-        return relation((self - other).sign(), 0)
-
-    return method
-
-
 @dataclass(eq=False, repr=False)
-class Curve(Unknown):
+class Curve(LossValue):
     """A function of the unknown: a polynomial, plus parts that have been taken apart already."""
 
     reader: "LossReader"
@@ -178,40 +152,11 @@ class Curve(Unknown):
                 return one.scaled(another.smooth.constant)
         return Curve(self.reader, self.here().times(other.here()))
 
-    def _over(self, other: "Curve") -> "Curve":
-        if not other.is_constant or decide(other.smooth.constant == 0):
-            refuse("its loss divides by the unknown, or by 0")
-        return self.scaled(ONE / other.smooth.constant)
+    def as_constant(self) -> Value | None:
+        return self.smooth.constant if self.is_constant else None
 
-    def _power(self, other: "Curve") -> "Curve":
-        exponent = other.smooth.constant
-        if not (other.is_constant and isinstance(exponent, Fraction) and exponent in (1, 2)):
-            refuse(NOT_QUADRATIC)
-        return self if exponent == 1 else self._times(self)
-
-    __add__, __radd__ = binary(_plus)
-    __sub__, __rsub__ = binary(lambda x, y: x._plus(-y))
-    __mul__, __rmul__ = binary(_times)
-    __truediv__, __rtruediv__ = binary(_over)
-    __pow__, __rpow__ = binary(_power)
-    __lt__, __le__, __gt__, __ge__ = map(_comparison, (operator.lt, operator.le, operator.gt, operator.ge))
-    __eq__, __ne__ = map(_comparison, (operator.eq, operator.ne))
-    __hash__ = Unknown.__hash__
-
-    def __neg__(self) -> "Curve":
-        return self.scaled(-ONE)
-
-    def __pos__(self) -> "Curve":
-        return self
-
-    def __abs__(self) -> "Curve":
-        return -self if self.sign() < 0 else self
-
-    def __bool__(self) -> bool:
-        return self.sign() != 0
-
-    def __float__(self) -> NoReturn:
-        refuse("its loss passes the unknown to a function that needs a float")
+    def against_zero(self, relation: Relation) -> bool:
+        return relation(self.sign(), 0)
 
 
 class _NewCut(BaseException):

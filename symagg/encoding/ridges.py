@@ -9,12 +9,11 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NoReturn
 
+from symagg.encoding.loss_arithmetic import LossValue, Relation
 from symagg.encoding.losses import (
-    NOT_QUADRATIC,
     Curve,
     LossReader,
     Polynomial,
-    binary,
     convex_slope,
     reading_with,
     slope_of_loss,
@@ -27,7 +26,7 @@ from symagg.smt.minimisers import Hinge, Slope, minimiser
 from symagg.smt.programmes import Direction, Programme, solution
 from symagg.smt.terms import ONE, ZERO, Term, Value
 from symagg.usercode.runs import Opaque, decide, refuse
-from symagg.usercode.stand_ins.losses import Unknown, can_be_merged, is_pure, known_number
+from symagg.usercode.stand_ins.losses import can_be_merged, is_pure, known_number
 
 Linear = dict[int, Value]
 """The weight of each unknown, where that is not 0."""
@@ -67,24 +66,8 @@ class Requirement(Opaque):
         refuse(NO_CONDITION)
 
 
-def _comparison(relation: Callable[[int, int], bool]) -> Any:
-    def method(self: "Surface", other: Any) -> Any:
-        gap = self - other
-        if self.reader.states_constraints:
-            if gap.curves or not relation(0, 0):
-                refuse(NO_CONDITION)
-            if gap.linear:
-                return Requirement(-gap if relation is operator.ge else gap, relation is operator.eq)
-        curve = gap.as_ridge()[1]
-        if curve.here().degree > 1:  # The untouched `argmin` raises.
-            refuse("its loss compares a square of several unknowns")
-        return relation(curve.sign(), 0)
-
-    return method
-
-
 @dataclass(eq=False, repr=False)
-class Surface(Unknown):
+class Surface(LossValue):
     """A function of the unknowns: an affine one, plus a curve along each of some directions."""
 
     reader: "RidgeReader"
@@ -140,39 +123,19 @@ class Surface(Unknown):
         rest = Surface(self.reader, linear=self.linear).scaled(other.constant)
         return crossed._plus(rest)._plus(other.scaled(self.constant))
 
-    def _over(self, other: "Surface") -> "Surface":
-        if not other.is_constant or decide(other.constant == 0):
-            refuse("its loss divides by the unknown, or by 0")
-        return self.scaled(ONE / other.constant)
+    def as_constant(self) -> Value | None:
+        return self.constant if self.is_constant else None
 
-    def _power(self, other: "Surface") -> "Surface":
-        if not (other.is_constant and isinstance(other.constant, Fraction) and other.constant in (1, 2)):
-            refuse(NOT_QUADRATIC)
-        return self if other.constant == 1 else self._times(self)
-
-    __add__, __radd__ = binary(_plus)
-    __sub__, __rsub__ = binary(lambda x, y: x._plus(-y))
-    __mul__, __rmul__ = binary(_times)
-    __truediv__, __rtruediv__ = binary(_over)
-    __pow__, __rpow__ = binary(_power)
-    __lt__, __le__, __gt__, __ge__ = map(_comparison, (operator.lt, operator.le, operator.gt, operator.ge))
-    __eq__, __ne__ = map(_comparison, (operator.eq, operator.ne))
-    __hash__ = Unknown.__hash__
-
-    def __neg__(self) -> "Surface":
-        return self.scaled(-ONE)
-
-    def __pos__(self) -> "Surface":
-        return self
-
-    def __abs__(self) -> Any:
-        return -self if self < 0 else self
-
-    def __bool__(self) -> bool:
-        return bool(self != 0)
-
-    def __float__(self) -> NoReturn:
-        refuse("its loss passes the unknown to a function that needs a float")
+    def against_zero(self, relation: Relation) -> bool | Requirement:
+        if self.reader.states_constraints:
+            if self.curves or not relation(0, 0):
+                refuse(NO_CONDITION)
+            if self.linear:
+                return Requirement(-self if relation is operator.ge else self, relation is operator.eq)
+        curve = self.as_ridge()[1]
+        if curve.here().degree > 1:  # The untouched `argmin` raises.
+            refuse("its loss compares a square of several unknowns")
+        return relation(curve.sign(), 0)
 
 
 class _Line(LossReader):
