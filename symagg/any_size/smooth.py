@@ -3,11 +3,12 @@
 import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from itertools import permutations
+from itertools import combinations, permutations, starmap
 from typing import Any
 
 from symagg.logic import all_of, implies
 from symagg.smt import terms
+from symagg.smt.elementary import Point, in_order
 from symagg.smt.intervals import ANYTHING, Interval, enclosures
 from symagg.smt.operators import LARGEST_APPLIED_EXPONENT
 from symagg.smt.terms import ONE, ZERO, Condition, Term, Value
@@ -63,27 +64,25 @@ SMOOTH: dict[str, Callable[..., Any]] = {
 def smooth_facts(formula: Condition) -> Condition:
     """For each `exp` and `log` in it, as a point on the graph of `exp`. `log` has one only above 0."""
     applied = [node for node in nodes_of([formula]) if node.op == "apply"]
-    points: list[tuple[Condition, Value, Value]] = [
-        (True, node.args[0], node) if node.data == "exp" else (node.args[0] > 0, node, node.args[0])
+    points = [
+        Point(True, node.args[0], node) if node.data == "exp" else Point(node.args[0] > 0, node, node.args[0])
         for node in applied
         if node.data in ("exp", "log")
     ]
-    facts = list(_about([(True, ZERO, ONE), *points])) if points else []
+    facts = list(_about([Point(True, ZERO, ONE), *points])) if points else []
     for base in (2, 10):  # Their order alone, which keeps a query linear.
-        graph: list[tuple[Value, Value]] = [(ONE, ZERO), (Fraction(base), ONE)]
-        graph += [(node.args[0], node) for node in applied if node.data == f"log{base}"]
-        facts += [implies(x > 0, _rises(x, y, u, v)) for (x, y), (u, v) in permutations(graph, 2)]
+        graph = [Point(True, ONE, ZERO), Point(True, Fraction(base), ONE)]
+        logs = (node for node in applied if node.data == f"log{base}")
+        graph += [Point(log.args[0] > 0, log.args[0], log) for log in logs]
+        facts += starmap(in_order, combinations(graph, 2))
     return all_of(facts)
 
 
-def _rises(x: Value, y: Value, u: Value, v: Value) -> Condition:
-    return all_of([implies(x <= u, y <= v), implies(x < u, y < v)])
-
-
-def _about(points: list[tuple[Condition, Value, Value]]) -> Iterator[Condition]:
+def _about(points: list[Point]) -> Iterator[Condition]:
     yield from (implies(exists, height > 0) for exists, _, height in points)
+    yield from starmap(in_order, combinations(points, 2))
     for (one, x, y), (other, u, v) in permutations(points, 2):
-        yield implies(all_of([one, other]), all_of([_rises(x, y, u, v), v >= y * (1 + u - x)]))
+        yield implies(all_of([one, other]), v >= y * (1 + u - x))
 
 
 def range_of(value: Value) -> Interval:
