@@ -88,10 +88,15 @@ def _imported_files(filename: str, source: str) -> list[str]:
 
 
 @cache
+def _library_folders() -> tuple[str, ...]:
+    paths = sysconfig.get_paths()
+    return tuple(paths[name] + os.sep for name in ("stdlib", "purelib", "platlib"))
+
+
+@cache
 def is_library_file(filename: str) -> bool:
-    folders = tuple(sysconfig.get_path(name) + os.sep for name in ("stdlib", "purelib", "platlib"))
     is_installed = not {"site-packages", "dist-packages"}.isdisjoint(filename.split(os.sep))
-    return is_installed or filename.startswith((*folders, "<frozen "))
+    return is_installed or filename.startswith((*_library_folders(), "<frozen "))
 
 
 def is_library_class(kind: type) -> bool:
