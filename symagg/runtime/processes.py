@@ -1,11 +1,9 @@
 """One worker, as its parent sees it: starting it, giving it a job, and killing it.
 
-It is started with `subprocess`: `multiprocessing` would rerun a script that has no `__main__` guard. Only the
-first worker of a command is a fork.
+`multiprocessing` is no help here: it would rerun a script that has no `__main__` guard.
 """
 
 import contextlib
-import gc
 import logging
 import os
 import pickle
@@ -21,7 +19,7 @@ from typing import Any, NoReturn
 
 from symagg.core.errors import SymaggError
 from symagg.core.logs import LOGGER
-from symagg.runtime.forking import Fork
+from symagg.runtime.forking import Fork, fork
 from symagg.runtime.serving import Listener, forward, send, serve
 from symagg.usercode.neighbours import users_path
 
@@ -39,17 +37,21 @@ class WorkerStopped(SymaggError):
         self.timed_out = timed_out
 
 
-def spawned() -> "subprocess.Popen[bytes]":
-    home = str(Path(__file__).parents[2])
+def started(function: Callable[..., object], *args: object, **streams: Any) -> "subprocess.Popen[bytes]":
+    """A fresh Python that calls the function."""
+    home, name = str(Path(__file__).parents[2]), function.__name__
     start = f"import gc, sys; gc.set_threshold({GC_THRESHOLD}); sys.path.append({home!r}); "
-    start += f"from {serve.__module__} import serve; serve()"
+    start += f"from {function.__module__} import {name}; {name}(*{args!r})"
     return subprocess.Popen(
         [sys.executable, "-P", "-c", start],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
+        **streams,
         env={**ONE_THREAD, **os.environ},
         start_new_session=True,  # Ctrl-C reaches the parent alone, which then kills the whole group.
     )
+
+
+def spawned() -> "subprocess.Popen[bytes]":
+    return started(serve, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
 
 def forked(preparations: Sequence[Callable[[], object]]) -> Fork:
@@ -57,8 +59,7 @@ def forked(preparations: Sequence[Callable[[], object]]) -> Fork:
         os.environ.update({**ONE_THREAD, **os.environ})
         serve(preparations)
 
-    gc.freeze()  # A collection would write to every page that the two processes share.
-    return Fork(work)
+    return Fork(*fork(work))
 
 
 class Worker:

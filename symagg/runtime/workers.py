@@ -9,11 +9,12 @@ import gc
 import math
 import os
 import pickle
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from symagg.core.errors import UsageError
 from symagg.runtime.forking import can_fork
@@ -21,6 +22,9 @@ from symagg.runtime.processes import Worker, forked, spawned
 from symagg.runtime.processes import WorkerStopped as WorkerStopped
 from symagg.runtime.serving import Listener, listeners
 from symagg.smt.solver import Status, observing
+
+if TYPE_CHECKING:
+    from symagg.runtime.fork_server import ForkServer
 
 Outcome = TypeVar("Outcome")
 
@@ -30,6 +34,9 @@ CERTIFYING = ContextVar("certifying", default=False)
 _idle: list[Worker] = []
 _busy: set[Worker] = set()
 _pool_lock = threading.Lock()
+_preloaded: list[str] = []
+_servers: list["ForkServer"] = []
+"""At most one."""
 _recorded: ContextVar[dict[str, Status] | None] = ContextVar("recorded queries", default=None)
 
 
@@ -92,6 +99,12 @@ def start_ahead(preparations: Sequence[Callable[[], object]]) -> None:
     if can_fork():
         with contextlib.suppress(OSError):
             _idle.append(Worker(forked(preparations)))
+
+
+def preload(modules: Sequence[str]) -> None:
+    """On Linux, later workers start with these imported. None may start a thread or seed a generator."""
+    if sys.platform == "linux":
+        _preloaded[:] = modules
 
 
 def read_timeout(timeout: object) -> float:
@@ -161,16 +174,30 @@ def _borrow(owner: str | None) -> Worker:
             _idle.remove(spent)
             spent.kill()
         _idle.sort(key=lambda each: each.owner == owner)
-        worker = _idle.pop() if _idle else Worker(spawned())
+        worker = _idle.pop() if _idle else _new_worker()
         worker.owner, worker.thread = owner, threading.current_thread().name
         _busy.add(worker)
         return worker
+
+
+def _new_worker() -> Worker:
+    if _preloaded:
+        from symagg.runtime.fork_server import ForkServer  # A command with one worker need not load sockets.
+
+        try:
+            _servers[:] = _servers or [ForkServer(_preloaded)]
+            return Worker(_servers[0].forked())
+        except OSError:
+            _servers.clear()
+    return Worker(spawned())
 
 
 @atexit.register
 def _stop_all() -> None:
     for worker in [*_idle, *_busy]:
         worker.kill()
+    for server in _servers:
+        server.stop()
 
 
 def stop_busy(thread_prefix: str) -> None:
@@ -187,6 +214,7 @@ def _forget_parents_workers() -> None:
     _pool_lock = threading.Lock()
     _idle.clear()
     _busy.clear()
+    _servers.clear()
 
 
 if hasattr(os, "register_at_fork"):

@@ -38,6 +38,8 @@ TABLE_RULES = (
     *("mean", "median", "left-median", "right-median", "min", "max", "midrange", "trimmed-mean"),
     *("lpq:1,1", "lpq:2,2", "lpq:3,3", "lpq:2,1", "lpq:1,2", "lpq:3,1.5"),
 )
+SEARCH_MODULES = ("z3", "symagg.search.requests", "symagg.search.verdicts", "symagg.search.any_size")
+"""What a worker imports for nearly every verdict."""
 
 
 class Options(TypedDict, total=False):
@@ -104,8 +106,7 @@ def compare(rule: NameOrFunction, other: NameOrFunction, **options: Unpack[Check
 
 def get_ready() -> None:
     """For a process that is about to call one of the above: a worker loads the search in the meantime."""
-    modules = (partial(import_module, f"symagg.search.{name}") for name in ("verdicts", "any_size"))
-    workers.start_ahead([warm_up, *modules])
+    workers.start_ahead([warm_up, *(partial(import_module, name) for name in SEARCH_MODULES)])
 
 
 def sendable(named: Any, among: Sequence[Any] = ()) -> Named:
@@ -182,6 +183,7 @@ def _answer(
     rows: Sequence[tuple[Any, ...]], axioms: Sequence[Any], options: CheckOptions, engine: str | None = None
 ) -> tuple[tuple[Result, ...], tuple[str, ...], tuple[LeftOut, ...]]:
     _refuse_unknown(options, CheckOptions)
+    workers.preload(SEARCH_MODULES)
     timeout = workers.read_timeout(options.get("timeout", 60))
     with certifying(options.get("certify"), timeout, options.get("progress")) as certifier:
         return _answered(rows, axioms, options, engine, certifier)
