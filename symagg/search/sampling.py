@@ -4,7 +4,7 @@ import math
 import random
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from functools import lru_cache
 from itertools import count, islice
@@ -156,8 +156,7 @@ class Sampler:
             if found or time.monotonic() > deadline:
                 raise _Stop
 
-        hypothesis.configuration.set_hypothesis_home_dir(_scratch_folder().name)
-        with suppress(_Stop):
+        with _scratch_home_for_hypothesis(), suppress(_Stop):
             attempt()
         return found[0] if found else None
 
@@ -166,11 +165,19 @@ class _Stop(BaseException):
     """Ends Hypothesis at once. It would take an `Exception` for a failure, and shrink it."""
 
 
-@lru_cache(maxsize=1)
-def _scratch_folder() -> Any:
+@contextmanager
+def _scratch_home_for_hypothesis() -> Iterator[None]:
+    """It would write to the user's folder. This one goes at once, since a worker has no time to tidy up."""
     import tempfile
 
-    return tempfile.TemporaryDirectory(prefix="symagg-")
+    from hypothesis.configuration import set_hypothesis_home_dir
+
+    with tempfile.TemporaryDirectory(prefix="symagg-") as folder:
+        set_hypothesis_home_dir(folder)
+        try:
+            yield
+        finally:
+            set_hypothesis_home_dir(None)
 
 
 @lru_cache(maxsize=32)

@@ -1,4 +1,6 @@
+import json
 import math
+import os
 import random
 import statistics
 from fractions import Fraction
@@ -113,11 +115,12 @@ def test_a_random_function_is_found_out(verdict):
     assert result.verdict == "unknown" and "random" in result.reason
 
 
-def test_on_floats_a_violation_needs_a_margin(verdict):
-    result = verdict(
-        lambda scores: scores[0] + 1e-8 * math.atan(2 + scores[0]), "consensus", reviewers=1, papers=1
-    )
-    assert result.verdict == "unknown"
+def test_on_floats_a_violation_needs_a_margin(tmp_path, cli):
+    (tmp_path / "own.py").write_text("import math\ndef f(s): return s[0] + 1e-8 * math.atan(2 + s[0])")
+    asked = ("check", "own.py:f", "consensus", "--reviewers=1", "--papers=1", "--json")
+    done = cli(*asked, cwd=tmp_path, env=os.environ | {"TMPDIR": str(tmp_path)})
+    assert json.loads(done.stdout)["results"][0]["verdict"] == "unknown"
+    assert [each.name for each in tmp_path.iterdir()] == ["own.py"], "sampling leaves no file behind"
 
 
 def test_an_unfollowed_sliver_is_sampled(verdict):
