@@ -13,7 +13,7 @@ run: .venv/runnable
 	@$(BIN)/symagg check lpq:2,2 consensus --criteria 1 || test $$? -eq 1
 
 # Tests start many processes: one thread each, and bytecode made once, keep that cheap.
-PYTEST := $(BIN)/python -m compileall -q symagg proofs && OMP_NUM_THREADS=1 $(BIN)/pytest -q -n auto
+PYTEST := $(BIN)/python -m compileall -q symagg proofs && OMP_NUM_THREADS=1 $(BIN)/pytest -q -n auto --dist worksteal
 
 test: lint
 	$(PYTEST) -m "not slow"

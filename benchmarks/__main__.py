@@ -1,4 +1,4 @@
-"""`python -m benchmarks [NAME...]` runs the benchmarks named, or all but the very long ones."""
+"""`python -m benchmarks [NAME...]` runs the benchmarks named, or all of them, the longest last."""
 
 import compileall
 import os
@@ -11,10 +11,11 @@ from pathlib import Path
 
 from benchmarks.measure import CORES, ROOT, keep_to
 
-ONLY_BY_NAME = {"mutants", "random_rules"}
+FIRST = ["decided", "start_up", "peers"]
+LAST = ["suite", "mutants", "random_rules"]
 
 known = [each.name for each in pkgutil.iter_modules([str(Path(__file__).parent)])]
-known = [name for name in known if name not in ("__main__", "measure")]
+known = [*FIRST, *(name for name in known if name not in ("__main__", "measure", *FIRST, *LAST)), *LAST]
 if unknown := [name for name in sys.argv[1:] if name not in known]:
     sys.exit(f"no benchmark is named {unknown[0]}; choose from {', '.join(known)}")
 
@@ -22,7 +23,7 @@ os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 for folder in ("symagg", "proofs"):  # As pip does on installing, so that no figure includes it.
     compileall.compile_dir(ROOT / folder, quiet=1)
 
-if len(names := sys.argv[1:] or [name for name in known if name not in ONLY_BY_NAME]) > 1:
+if len(names := sys.argv[1:] or known) > 1:
     # Each has its own process, since a command's peak of memory starts at that of its parent.
     codes = [subprocess.call([sys.executable, "-m", "benchmarks", name], cwd=ROOT) for name in names]
     sys.exit(any(codes))

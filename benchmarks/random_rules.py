@@ -1,6 +1,6 @@
 """Verdicts on random rules, against exhaustive enumeration.
 
-`python -m benchmarks.random_rules --rules 2000 --log FILE` is the long run. It resumes from its log.
+With `python -m benchmarks.random_rules --log FILE` the run can be resumed.
 """
 
 import argparse
@@ -12,6 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from tests.differential.trials import described, outcomes
+
+RULES = 10_000
 
 
 def run(count: int, log: Path, folder: Path) -> list[dict[str, Any]]:
@@ -47,14 +49,14 @@ def report(records: list[dict[str, Any]]) -> int:
     return len(wrong)
 
 
-def main(count: int = 300, log: Path | None = None) -> int:
+def main(count: int = RULES, log: Path | None = None) -> int:
     with tempfile.TemporaryDirectory() as folder:
         return report(run(count, log or Path(folder, "log.jsonl"), Path(folder)))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rules", type=int, default=2000)
+    parser.add_argument("--rules", type=int, default=RULES)
     parser.add_argument("--log", type=Path, help="keeps finished rules; delete a line to run its rule again")
     arguments = parser.parse_args()
     raise SystemExit(bool(main(arguments.rules, arguments.log)))
