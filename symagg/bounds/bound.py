@@ -28,6 +28,7 @@ from symagg.runtime import workers
 from symagg.runtime.cross_check import SecondOpinion
 from symagg.search import NameOrFunction, Options, Request, requests_for, usable
 from symagg.usercode.loading import is_users_code, name_of
+from symagg.usercode.namesakes import name_among
 from symagg.witnesses.replay import Witness, fixture_of, warnings_for
 
 PLOT_FORMATS = ("png", "svg", "pdf")
@@ -61,7 +62,7 @@ def bound(
         logging_to_stderr(options.get("verbose", False)),
         certifying(certify, requests[0].timeout, options.get("progress")) as certifier,
     ):
-        subjects = [_subject(each, delta, options) for each in rules for delta in deltas if certifier]
+        subjects = [_subject(each, rules, delta, options) for each in rules for delta in deltas if certifier]
         points = [point for request in requests for point in _curve(request, deltas, options)]
         if certifier:
             points = certifier.certified(list(zip(subjects, points, strict=True)))
@@ -77,9 +78,10 @@ def bound(
     return replace(points[0], points=tuple(points) if len(points) > 1 else (), saved=tuple(saved))
 
 
-def _subject(rule: NameOrFunction, delta: Fraction, options: Options) -> Subject:
+def _subject(rule: NameOrFunction, rules: list[NameOrFunction], delta: Fraction, options: Options) -> Subject:
     flags = {name: value for name, value in options.items() if name in SCOPE_OPTIONS}
-    return Subject(name_of(rule), f"bound at delta {delta}", Call("bound", [rule], {**flags, "delta": delta}))
+    call = Call("bound", [rule], {**flags, "delta": delta}, among=rules)
+    return Subject(name_among(rule, rules), f"bound at delta {delta}", call)
 
 
 def _deltas(given: object, for_plot: bool, request: Request) -> list[Fraction]:

@@ -25,6 +25,7 @@ from symagg.kernel.trust import Obligation
 from symagg.rules.names import built_in_rule, place_and_code
 from symagg.usercode.identity import UNKNOWN_SOURCE
 from symagg.usercode.loading import is_users_code, name_of
+from symagg.usercode.namesakes import nearest, unnumbered
 
 OPTIONS_OF = {
     "check": {*SCOPE_OPTIONS, "engine"},
@@ -57,10 +58,9 @@ class Remaker:
         if not all(map(_is_well_formed, self.entries)):
             raise UsageError(f"{MANIFEST} holds a call that symagg does not make")
         subjects = dict.fromkeys(map(_asked_of, self.entries))
-        self.names = {name for each in self.entries for name in _names_in(each["call"])}
-        self.given_for = {name: rule for name in subjects if (rule := self.named_like(name))}
-        used = [self.named_like(name) for name in self.names]
-        unused = [rule for rule in self.rules if rule not in used]
+        self.given = _paired(self.rules, [each["call"] for each in self.entries])
+        self.given_for = {name: self.given[name] for name in subjects if name in self.given}
+        unused = [rule for rule in self.rules if rule not in self.given.values()]
         if unused and not self.given_for and len(subjects) == 1:
             self.given_for = dict.fromkeys(subjects, unused.pop(0))
         if unused or not self.given_for:
@@ -71,13 +71,6 @@ class Remaker:
         compared = (each["rule"] for each in self.entries if _asked_of(each) in self.given_for)
         self.labels = {*compared, *self.given_for, *map(name_of, self.given_for.values())}
         """A reader takes a verdict under one of these to be about a rule that was named."""
-
-    def named_like(self, name: str) -> Any:
-        """The file may have moved, or have another name."""
-        same = (rule for rule in self.rules if name_of(rule) == name)
-        others = (rule for rule in self.rules if name_of(rule) not in self.names)
-        alike = (rule for rule in others if _last_part(name_of(rule)) == _last_part(name))
-        return next(same, None) or next(alike, None)
 
     def compared(self, entry: Entry, verified: Verified) -> Verified:
         asked_of = _asked_of(entry)
@@ -106,9 +99,10 @@ class Remaker:
         subject, result, obligations = again
         is_edited = sorted(subject.call.source.values()) != sorted(map(str, entry["source"].values()))
         is_edited |= UNKNOWN_SOURCE in subject.call.source.values()
+        is_edited |= any(_code_part(name) != _code_part(given) for name, given in self.renamed(entry))
         facts = facts_of(result)
         for label, recorded in ((subject.rule, entry["rule"]), (subject.axiom, entry["axiom"])):
-            if recorded not in (label, self.as_recorded(label, entry)):
+            if unnumbered(recorded) not in (label, self.as_recorded(label, entry)):
                 raise _Differs(f"it is listed under {recorded}, but is about {label}")
         for name in STATED:
             if entry.get(name) in (facts.get(name), self.as_recorded(str(facts.get(name)), entry)):
@@ -124,11 +118,16 @@ class Remaker:
             raise _NotCompared(f"{lack}, and not all got a certificate")
         return len(missing)
 
+    def renamed(self, entry: Entry) -> list[tuple[str, str]]:
+        """The manifest's name for each piece of code, and the user's."""
+        given = self.given | self.given_for
+        names = (name for name in _names_in(entry["call"]) if name in given)
+        return [(unnumbered(name), name_of(given[name])) for name in names]
+
     def as_recorded(self, label: str, entry: Entry) -> str:
         """With the manifest's names for the code that the user named."""
-        for name in _names_in(entry["call"]):
-            if given := self.given_for.get(name) or self.named_like(name):
-                label = label.replace(name_of(given), name)
+        for name, given in self.renamed(entry):
+            label = label.replace(given, name)
         return label
 
     def run(self, entry: Entry) -> tuple[int, Certifier]:
@@ -158,9 +157,25 @@ class Remaker:
     def code_for(self, name: str, role: str, call: dict[str, Any]) -> Any:
         if name not in call["code"] and _is_built_in(name, role):
             return name
-        if rule := self.named_like(name):
-            return rule
-        raise _NotCompared(f"it also needs --rule {name}")
+        rule = self.given.get(name)
+        if rule is None or any(self.given.get(each) is rule for each in {*_names_in(call)} - {name}):
+            raise _NotCompared(f"it also needs --rule {name}")
+        return rule
+
+
+def _paired(rules: Sequence[Any], calls: list[dict[str, Any]]) -> dict[str, Any]:
+    """What stands for each of the manifest's names. Functions of one name are taken in order."""
+    names = sorted({name for call in calls for name in _names_in(call)}, key=lambda name: (len(name), name))
+    code = {name for call in calls for name in call["code"]}
+    given: dict[str, Any] = {rule: rule for rule in rules if rule in names}
+    for function in filter(callable, rules):
+        free = (name for name in names if name in code and name not in given)
+        if name := next((each for each in free if unnumbered(each) == name_of(function)), None):
+            given[name] = function
+    for rule in [each for each in rules if each not in given.values()]:  # Its file may have moved.
+        alike = [name for name in names if _last_part(name) == _last_part(name_of(rule))]
+        given |= dict.fromkeys(nearest(name_of(rule), [name for name in alike if name not in given]), rule)
+    return given
 
 
 def _asked_of(entry: Entry) -> Any:
@@ -205,6 +220,11 @@ def _last_part(name: str) -> str:
     if name.endswith(".py"):
         return Path(name).name
     return place_and_code(name)[1] if ".py:" in name else name
+
+
+def _code_part(name: str) -> str:
+    """Two functions of one file have one source, and differ only in this."""
+    return "" if name.endswith(".py") else place_and_code(name)[1]
 
 
 def _is_listed(obligation: Obligation, entry: Entry) -> bool:

@@ -6,7 +6,6 @@ from concurrent.futures import Executor
 from dataclasses import fields, replace
 from functools import partial
 from importlib import import_module
-from itertools import takewhile
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
@@ -30,7 +29,8 @@ from symagg.search.sweeps import Sweep
 from symagg.smt.solver import warm_up
 from symagg.usercode.contexts import in_this_context
 from symagg.usercode.loading import Named, is_users_code, name_of
-from symagg.usercode.shipping import ship
+from symagg.usercode.namesakes import name_among
+from symagg.usercode.shipping import Shipped, ship
 
 NameOrFunction = str | Callable[..., Any]
 
@@ -114,15 +114,7 @@ def sendable(named: Any, among: Sequence[Any] = ()) -> Named:
         return in_this_context(named)
     if not callable(named):
         raise UsageError(f"expected a name or a function, not {named!r}")
-    return ship(named, _name_among(named, among))
-
-
-def _name_among(function: Any, others: Sequence[Any]) -> str:
-    """Reports go by names, which functions may share, as all lambdas do. The second is `<lambda> #2`."""
-    name = name_of(function)
-    earlier = takewhile(lambda each: each is not function, others)
-    count = sum(name_of(each) == name for each in earlier)
-    return f"{name} #{count + 1}" if count else name
+    return ship(named, name_among(named, among))
 
 
 def _is_all(axiom: object) -> bool:
@@ -225,7 +217,7 @@ def _answered(
         work += (screened := _screened(requests, by_default=not axioms))
         if certifier:
             asked = [each for each in screened if not isinstance(each, LeftOut)]
-            calls += [_call_for(row, each.axiom, axioms, options, engine) for each in asked]
+            calls += [_call_for(row, rows, each.axiom, axioms, options, engine) for each in asked]
     if sweep and not (opinion.smtlib or certifier):
         work = [(isinstance(each, Request) and sweep.recall(each)) or each for each in work]
     waiting = {index: each for index, each in enumerate(work) if isinstance(each, Request)}
@@ -250,16 +242,22 @@ def _answered(
 
 
 def _call_for(
-    row: tuple[Any, ...], axiom: Any, axioms: Sequence[Any], options: CheckOptions, engine: str | None
+    row: tuple[Any, ...],
+    rows: Sequence[tuple[Any, ...]],
+    axiom: Any,
+    axioms: Sequence[Any],
+    options: CheckOptions,
+    engine: str | None,
 ) -> Call:
     """The call that asks for this one verdict."""
     given: dict[str, Any] = {**options, "engine": engine}
     flags = {name: given[name] for name in (*SCOPE_OPTIONS, "engine") if name in given}
     if len(row) == 2:
         return Call("compare", row, flags)
-    name = axiom.name if isinstance(axiom, Axiom) else name_of(axiom)
-    function = next((each for each in axioms if callable(each) and _name_among(each, axioms) == name), None)
-    return Call("check", [*row, function or name], flags)
+    if isinstance(axiom, Shipped):
+        axiom = next(each for each in axioms if name_among(each, axioms) == axiom.name)
+    named = axiom.name if isinstance(axiom, Axiom) else axiom
+    return Call("check", [*row, named], flags, among=[*(rule for (rule,) in rows), *axioms])
 
 
 def _subject(result: Result, call: Call) -> Subject:

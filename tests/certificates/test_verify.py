@@ -10,6 +10,7 @@ import pytest
 
 import symagg
 from symagg.certificates import certifier
+from symagg.certificates.subjects import Call
 from symagg.kernel import checker
 from tests.certificates.folders import obligation, seal, verdicts_in, with_one_verdict
 
@@ -356,3 +357,31 @@ def test_an_engine_is_run_only_if_the_user_names_it(tmp_path):
     symagg.check("max", "consensus", engine=engine, scale="1..3:1", certify=tmp_path, **SMALL)
     assert "--engine" in symagg.verify(tmp_path, rule="max").verdicts[0].not_compared
     round_trip(tmp_path, "max", engine=engine)
+
+
+def test_one_lambda_does_not_stand_for_two(tmp_path):
+    top, last, bottom = lambda s: max(s), lambda s: sorted(s)[-1], lambda s: min(s)
+    symagg.compare(top, last, certify=tmp_path, **SMALL)
+    assert "--rule <lambda> #2" in symagg.verify(tmp_path, rule=bottom).verdicts[0].not_compared
+    assert symagg.verify(tmp_path, rule=[bottom, last]).exit_code == 1
+    round_trip(tmp_path, [top, last])
+
+
+def test_a_function_does_not_stand_for_the_built_in_rule_of_its_name(tmp_path):
+    def midrange(scores):
+        return share * max(scores) + (1 - share) * min(scores)
+
+    share = 0.5
+    symagg.compare(midrange, "midrange", certify=tmp_path, **SMALL)
+    round_trip(tmp_path, midrange)
+    share = 0.25
+    assert symagg.verify(tmp_path, rule=midrange).exit_code == 1
+
+
+def test_another_function_of_the_same_file_does_not_match(own):
+    assert symagg.verify(own / "folder", rule=f"{own}/stars.py:lowest").verdicts[0].matches_rule is False
+
+
+def test_a_range_of_marks_is_not_asked_again_as_all_reals():
+    options = Call("check", ["max", "consensus"], {"scale": range(1, 4), "papers": range(1, 4)}).as_json
+    assert options["options"] == {"scale": [1, 2, 3], "papers": "1..3"}
