@@ -21,6 +21,9 @@ _CALCULATING = {
 _READING = {"open", "input", "eval", "exec", "getattr", "globals", "vars", "__import__"}
 _READING |= {"load", "loadtxt", "genfromtxt", "fromfile", "fromregex", "memmap", "io"}
 
+_SET_BY_PYTHON = {"__name__", "__doc__", "__package__", "__loader__", "__spec__", "__path__", "__file__"}
+_SET_BY_PYTHON |= {"__cached__", "__builtins__", "__annotations__", "__warningregistry__"}
+
 
 class _Unknown(Exception):
     """Something whose changes would go unnoticed."""
@@ -54,7 +57,8 @@ def fingerprint(function: Any) -> str | None:
             own = is_own(item.__name__, getattr(item, "__file__", None))
             if not own:
                 _require_calculating(item.__name__)
-            return item.__name__, own and described({k: v for k, v in vars(item).items() if k[:2] != "__"})
+            members = {k: v for k, v in vars(item).items() if k not in _SET_BY_PYTHON}
+            return item.__name__, own and described(members)
         if isinstance(item, types.FunctionType) and is_own(str(item.__module__), item.__code__.co_filename):
             return own_function(item)
         return library_function(item)
@@ -73,6 +77,15 @@ def fingerprint(function: Any) -> str | None:
         _require_calculating(home.__name__)
         return home.__name__, name
 
+    def imported_late(name: str) -> types.ModuleType:
+        """Of a package of the user's, a part may not be loaded until some call needs it."""
+        module = sys.modules.get(name)
+        filename = getattr(module, "__file__", None)
+        is_package = hasattr(module, "__path__") and name != "symagg"
+        if module is None or (is_package and (filename is None or is_own(name, filename))):
+            raise _Unknown
+        return module
+
     def own_function(item: types.FunctionType) -> Any:
         code = item.__code__
         everything = [code, *nested_code(code)]
@@ -90,10 +103,11 @@ def fingerprint(function: Any) -> str | None:
             constants,
         ]
         if not str(item.__module__).startswith("symagg."):
-            if _READING.intersection(names) or imported_by(item) - sys.modules.keys():
+            if _READING.intersection(names):
                 raise _Unknown
             # Two lambdas on one line may differ only in the order of their names.
             body += [[(each.co_names, each.co_varnames, each.co_freevars) for each in everything], vars(item)]
+            body += map(imported_late, sorted(imported_by(item)))
         return described([body, used, cells, item.__defaults__, item.__kwdefaults__])
 
     try:
