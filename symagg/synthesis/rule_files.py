@@ -1,18 +1,22 @@
 """The rules that were found, as a Python file that `check` accepts."""
 
 import ast
+import dis
 import importlib.util
 import inspect
 import re
 import textwrap
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 
 from symagg.synthesis import families
 from symagg.synthesis.results import Member, Synthesis
+from symagg.usercode.sources import nested_code
 
 _FUNCTIONS = {"owa": families.owa, "weighted": families.weighted, "phantom-median": families.phantom_median}
+_RULE_NAME = re.compile(r"rule(_\d+)?")
 
 
 def source_of(synthesis: Synthesis) -> str:
@@ -34,6 +38,16 @@ def source_of(synthesis: Synthesis) -> str:
     return "\n\n\n".join(filter(None, parts)) + "\n"
 
 
+def clashing_names(place: str, name: str) -> list[str]:
+    """Those that the functions in the family's file use, and that the file with the rules would bind anew."""
+    used: set[str] = set()
+    with suppress(OSError, SyntaxError, ValueError):  # Loading it will say what is wrong.
+        for code in nested_code(compile(Path(place).read_bytes(), place, "exec", dont_inherit=True)):
+            used |= {step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
+    alias = "family" if _RULE_NAME.fullmatch(name) else None
+    return sorted(each for each in used if _RULE_NAME.fullmatch(each) or each == alias)
+
+
 def _users_family(family: str) -> tuple[str, str]:
     """What the file needs of the user's code, and the name of the family in it."""
     place, _, name = family.rpartition(":")
@@ -41,7 +55,7 @@ def _users_family(family: str) -> tuple[str, str]:
         first, dot, rest = name.partition(".")
         return f"from {place} import {first} as family", f"family{dot}{rest}"
     source = importlib.util.decode_source(Path(place).read_bytes())
-    if re.fullmatch(r"rule(_\d+)?", name):
+    if _RULE_NAME.fullmatch(name):
         return f"{source}\n\nfamily = {name}", "family"
     return source, name
 

@@ -27,7 +27,7 @@ from symagg.synthesis.families import Family, load_family, refuse_unusable
 from symagg.synthesis.impossibility import explanations
 from symagg.synthesis.regions import region_of
 from symagg.synthesis.results import Impossibility, Member, Synthesis
-from symagg.synthesis.rule_files import source_of
+from symagg.synthesis.rule_files import clashing_names, source_of
 from symagg.synthesis.verifier import FamilyEncoder, Verifier
 from symagg.usercode.loading import name_of
 
@@ -90,6 +90,8 @@ def _refuse_unwritable(out: Path, family: NameOrFunction) -> None:
         raise UsageError(f"--out needs the name of a Python file, such as rules.py, not {out}")
     if out.resolve() == Path(place).resolve():
         raise UsageError(f"--out would overwrite {out}, which holds the family")
+    if place.endswith(".py") and (names := clashing_names(place, code)):
+        raise UsageError(f"--out would replace `{names[0]}`, which {place} uses; give it another name there")
 
 
 def _job(

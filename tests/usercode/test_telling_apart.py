@@ -5,11 +5,13 @@ import importlib
 import os
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import symagg
 from symagg.axioms.changes import Agreement
+from symagg.fixtures.selection import saved_from
 from symagg.usercode.fingerprints import fingerprint
 from symagg.usercode.floats import call_on_floats
 from symagg.usercode.loading import load_rule
@@ -186,3 +188,45 @@ def test_a_memo_that_the_types_must_share_is_neither_proved_nor_bad_input(tmp_pa
         f"{path}:f", "consensus", "betweenness", reviewers=1, papers=1, scale="0,1"
     ).results
     assert {each.verdict for each in results} <= {"violated", "unknown"}
+
+
+@pytest.mark.parametrize(
+    ("module", "constant", "rule"),
+    [
+        (
+            "weights.py",
+            "K",
+            "import weights\nweights = 3\ndef f(scores):\n    from weights import K\n    return K",
+        ),
+        ("weights.py", "__K__", "import weights\ndef f(scores):\n    return weights.__K__"),
+        ("cfg/weights.py", "K", "import cfg\ndef f(scores):\n    from cfg.weights import K\n    return K"),
+    ],
+    ids=["under the name of a global", "with underscores", "in a part that is not loaded yet"],
+)
+def test_a_sweep_notices_an_edited_constant(tmp_path, module, constant, rule):
+    (tmp_path / "cfg").mkdir()
+    (tmp_path / "cfg/__init__.py").touch()
+    (tmp_path / "rule.py").write_text(rule)
+    prints = []
+    for value in (1, 2):
+        (tmp_path / module).write_text(f"{constant} = {value}")
+        prints.append(fingerprint(load_rule(f"{tmp_path}/rule.py:f").function))
+    assert prints[0] is None or prints[0] != prints[1]
+
+
+def test_saved_fixtures_are_not_taken_for_those_of_a_namesake():
+    rules = ["a/r.py:f", "b/r.py:f", "r.py:f", "<lambda>", "<lambda> #2"]
+    fixtures = [SimpleNamespace(rule=each) for each in rules]
+    for name, own in (("./a/r.py:f", "a/r.py:f"), ("/x/b/r.py:f", "b/r.py:f"), ("/x/r.py:f", "r.py:f")):
+        assert [each.rule for each in saved_from(name, fixtures)] == [own]
+    for name in ("moved.py:f", "<lambda>"):
+        with pytest.raises(symagg.UsageError, match="a folder apart"):
+            saved_from(name, fixtures)
+
+
+def test_a_synthesised_rule_does_not_replace_a_helper_of_its_family(tmp_path):
+    (path := tmp_path / "family.py").write_text(
+        "def rule(scores): return max(scores)\ndef f(scores, parameters): return rule(scores) + parameters[0]"
+    )
+    with pytest.raises(symagg.UsageError, match="would replace `rule`"):
+        symagg.synthesize("consensus", family=f"{path}:f", parameters=1, out=tmp_path / "out.py", **SMALL)
