@@ -86,7 +86,7 @@ class Count(Opaque):
         return cls(unknowns, Real(size, Kind.INT), _Size(size), Rounded.NEVER)
 
     @classmethod
-    def of_tally(cls, unknowns: Unknowns, total: Real, addends: list[Fraction]) -> "Count":
+    def of_tally(cls, unknowns: Unknowns, total: Real, addends: list[Value]) -> "Count":
         """A sum to which each review adds one of a few constants."""
         rounded = (
             Rounded.NEVER if total.kind is Kind.INT or all(map(_is_short, addends)) else Rounded.BY_ORDER

@@ -23,7 +23,8 @@ from symagg.any_size.elements import (
     require_outside_a_body,
 )
 from symagg.any_size.panels import Panel
-from symagg.any_size.unknowns import EACH, Row, varies
+from symagg.any_size.unknowns import EACH, Row, Unknowns, varies
+from symagg.core.domain import Domain
 from symagg.logic import all_of, any_of, choose
 from symagg.smt import terms
 from symagg.smt.terms import Condition, Term, Value
@@ -175,11 +176,11 @@ class AnyList(Unsized):
 
     def _fold(self, result: Real, as_count: Callable[..., Count]) -> Any:
         """Python works out on floats what is made of constants alone, which tests on the reviews choose."""
-        parts = [_constants_in(each(self.number().value)) for each in self.panel.parts]
+        parts = [_constants_in(each(self.number().value), self.panel.unknowns) for each in self.panel.parts]
         if not all(parts):
             return result
         if result.kind not in PLAIN_KINDS and not all(
-            each.denominator == 1 for part in parts for each in part
+            terms.is_whole(each) for part in parts for each in part
         ):
             refuse("it adds up constants whose rounding depends on their number")
         return as_count(self.panel.unknowns, result, [each for part in parts for each in part])
@@ -375,15 +376,28 @@ def _checked_call(function: Any, item: Any) -> Any:
     return run.call(function, item)
 
 
-def _constants_in(quantity: Any) -> list[Fraction]:
-    """What a quantity is built of, if a review enters it only through tests. Otherwise none."""
+def _constants_in(quantity: Any, unknowns: Unknowns) -> list[Value]:
+    """What a quantity is built of, if the reviews enter it only by tests and counts. Otherwise none."""
     if not isinstance(quantity, Term):
         return [quantity] if isinstance(quantity, Fraction) else []
-    if quantity.op not in ("select", "sum", "product"):
+    if quantity.is_variable:
+        return [quantity] if _is_a_count(quantity, unknowns) else []
+    parts = [_constants_in(each, unknowns) for each in quantity.args[quantity.op == "select" :]]
+    if not all(parts):
         return []
-    parts = [_constants_in(each) for each in quantity.args[quantity.op == "select" :]]
+    if quantity.op not in ("select", "sum", "product"):
+        return [quantity]
     own = [quantity.data[0], *quantity.data[1]] if quantity.op == "sum" else []
-    return [*own, *(each for part in parts for each in part)] if all(parts) else []
+    return [*own, *(each for part in parts for each in part)]
+
+
+def _is_a_count(variable: Term, unknowns: Unknowns) -> bool:
+    """A number of reviews, a rounding error, or a sum or a product of constants."""
+    if variable in {*unknowns.counts, *unknowns.roundings.values()}:
+        return True
+    sources = unknowns.sources.get(variable)
+    is_of_a_review = variable.domain != Domain()
+    return bool(sources and not is_of_a_review and _constants_in(sources[0], unknowns))
 
 
 def zipped(*lists: AnyList) -> AnyList:

@@ -53,7 +53,7 @@ class Question:
             self.problem.scope, self.case.criteria, lambda test: self.feasibility.is_impossible(test)
         )
         self.sizes = [each for each in (SIZE, OTHER_SIZE) if any(each is n for n in self.case.sizes)]
-        self.counts = list(self.sizes)
+        self.counts = self.unknowns.counts = list(self.sizes)
         """The variables that are numbers of reviews."""
         self.least_size = max(LEAST_SIZE, self.case.coalition + 1)
         self.given = all_of(each >= self.least_size for each in self.sizes)

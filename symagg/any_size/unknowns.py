@@ -85,6 +85,8 @@ class Unknowns:
         self.roundings: dict[object, Term] = {}
         self.facts: list[Condition] = []
         """About variables that belong to no one group of reviews."""
+        self.counts: list[Term] = []
+        """The variables that are sizes of panels, or of their parts."""
         self.wholes: list[Term] = []
         """The variables that count reviews."""
         self.has_floats = False

@@ -64,6 +64,7 @@ MONOTONE = {
     "fading-prior": "pull = 0.9 ** len(scores); return (1 - pull) * statistics.mean(scores) + pull * 3",
     "over-a-logarithm": "return sum(scores) / math.log2(len(scores))",
     "bonus": "return max(scores) + sum(0.1 for s in scores if s > 3)",
+    "shares": "return max(scores) + sum(1 / len(scores) if s > 3 else 0 for s in scores)",
     "guarded": "return max(scores) if len(scores) == 9 or 0.3 / (len(scores) - 9) < 2 else min(scores)",
 }
 
@@ -104,6 +105,30 @@ def test_a_decay_that_ends_at_zero_leaves_large_panels_without_a_score(body, sum
     with pytest.raises((ZeroDivisionError, ValueError)):
         summaries.problem.rules[0].function(scores=[3.0] * 1075)
     assert not summaries.prove(Sizes(5, is_open=True), 20)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "share = 0.0\nfor s in scores:\n    if s > 4: share += 1 / len(scores)",
+        "share = sum(1 / len(scores) if s > 4 else 0 for s in scores)",
+        "share = sum(w / len(scores) for w in [1 if s > 4 else 0 for s in scores])",
+        "share = sum(sorted(1 / len(scores) if s > 4 else 0 for s in scores))",
+        "k = sum(s > 2 for s in scores) + 1; share = sum(1 / k if s > 4 else 0 for s in scores)",
+        "w = sum(1 if s > 2 else 0.5 for s in scores); share = sum(1 / w if s > 4 else 0 for s in scores)",
+        "share = np.where(np.array(scores) > 4, 1 / len(scores), 0.0).sum()",
+    ],
+)
+def test_shares_of_a_panel_are_added_up_on_floats(body, summaries_of):
+    """Seven sevenths fall short of 1."""
+    unused, tested = (summaries_of(f"{body}\nreturn {end}", "anonymity") for end in ("1", "int(share >= 1)"))
+    assert unused.prove(Sizes(5, is_open=True), 20)
+    assert not tested.prove(Sizes(5, is_open=True), 20)
+
+
+def test_shares_of_an_agreed_mark_are_read_over_the_reals(summaries_of):
+    summaries = summaries_of("return round(sum(s / len(scores) for s in scores))", "consensus")
+    assert summaries.questions and not summaries.refusal
 
 
 def test_a_float_of_a_huge_count_states_the_assumption(summaries_of):
