@@ -22,6 +22,7 @@ NOISE = Domain(Fraction(-1, 10**6), Fraction(1, 10**6))
 _KEEP_EXACT = (operator.add, operator.sub, operator.mul, operator.neg, abs, min, max, float)
 _TO_WHOLE = (int, math.trunc, math.floor, math.ceil, round)
 _OF_WHOLES = (operator.floordiv, operator.mod)
+_LOGARITHMS = (math.log, math.log2, math.log10, math.log1p)
 _FAIL_AT_ZERO: dict[Any, int] = {
     **dict.fromkeys((operator.truediv, *_OF_WHOLES), -1),
     **dict.fromkeys((operator.pow, pow, math.sqrt, math.log, math.log2, math.log10), 0),
@@ -76,6 +77,8 @@ def _keeps_its_side(share: Any, bound: Any) -> bool:
 class Count(Opaque):
     described = "a number that depends on the size of the panel"
     __array_ufunc__ = None
+    has_exact_sign = False
+    """Though it is rounded, as a logarithm of an exact number is."""
 
     def __init__(self, unknowns: Unknowns, number: Real, recipe: Any, rounded: Rounded) -> None:
         """A recipe is a size, a constant, or a function with the recipes of its arguments."""
@@ -184,11 +187,13 @@ def computed(original: Callable[..., Any], stand_in: Callable[..., Any], *operan
     recipes = (each.recipe if isinstance(each, Count) else lifted(each).native for each in operands)
     rounded = Rounded.NEVER if result.kind is Kind.INT else _rounded(original, operands)
     unknowns.has_floats |= result.kind is not Kind.INT
-    return Count(unknowns, Real(result.value, result.kind), (original, *recipes), rounded)
+    count = Count(unknowns, Real(result.value, result.kind), (original, *recipes), rounded)
+    count.has_exact_sign = original in _LOGARITHMS and all(map(_is_exact, operands))
+    return count
 
 
 def _require_clear_of_zero(operand: Any) -> None:
-    is_noisy = isinstance(operand, Count) and operand.rounded >= Rounded.OFTEN
+    is_noisy = isinstance(operand, Count) and operand.rounded >= Rounded.OFTEN and not operand.has_exact_sign
     if is_noisy and decide(abs(operand.number.value) <= NOISE.ends[1]):
         refuse("it takes a quotient or a power of a number that rounding may carry across zero")
 

@@ -52,6 +52,8 @@ DECEPTIVE = {
     "decay-at-a-tie": "return 0.1 ** (len(scores) - 6) > 0.01",
     "decay-as-a-divisor": "try: 1 / 1e-40 ** len(scores)\nexcept ZeroDivisionError: return 0\nreturn 1",
     "score-over-a-residue": "return min(max(scores) / (len(scores) * 0.1 - 0.7), 5)",
+    "over-a-logarithm-of-one": "return min(max(scores) / math.log10(len(scores) - 6), 5)",
+    "over-a-logarithm-near-one": "return min(max(scores) / math.log10(len(scores) * 0.28 - 6), 5)",
     "score-modulo-what-is-lost": "return max(scores) % (1 + 1e-20 * len(scores) - 1) * 0",
     "defaultdict": "d = collections.defaultdict(int); [d[1] for s in scores if s > 9]; return len(d)",
     "groupby": "g = next(itertools.groupby([1]))[1]; return sum(sum(g) for s in scores)",
@@ -63,6 +65,7 @@ MONOTONE = {
     "third": "return 5 if len([s for s in scores if s >= 4]) >= len(scores) / 3 else 1",
     "fading-prior": "pull = 0.9 ** len(scores); return (1 - pull) * statistics.mean(scores) + pull * 3",
     "over-a-logarithm": "return sum(scores) / math.log2(len(scores))",
+    "over-a-small-logarithm": "return sum(scores) / math.log10(len(scores) + 1)",
     "bonus": "return max(scores) + sum(0.1 for s in scores if s > 3)",
     "shares": "return max(scores) + sum(1 / len(scores) if s > 3 else 0 for s in scores)",
     "guarded": "return max(scores) if len(scores) == 9 or 0.3 / (len(scores) - 9) < 2 else min(scores)",
@@ -121,9 +124,9 @@ def test_a_decay_that_ends_at_zero_leaves_large_panels_without_a_score(body, sum
 )
 def test_shares_of_a_panel_are_added_up_on_floats(body, summaries_of):
     """Seven sevenths fall short of 1."""
-    unused, tested = (summaries_of(f"{body}\nreturn {end}", "anonymity") for end in ("1", "int(share >= 1)"))
-    assert unused.prove(Sizes(5, is_open=True), 20)
-    assert not tested.prove(Sizes(5, is_open=True), 20)
+    beyond = Sizes(5, is_open=True)
+    assert summaries_of(f"{body}\nreturn share", "anonymity").prove(beyond, 20)
+    assert not summaries_of(f"{body}\nreturn int(share >= 1)", "anonymity").prove(beyond, 20)
 
 
 def test_shares_of_an_agreed_mark_are_read_over_the_reals(summaries_of):
