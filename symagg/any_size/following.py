@@ -43,6 +43,9 @@ class AnySizeRun(SymbolicRun):
         taken = decided_in_a_body(condition) if isinstance(condition, Formula) else None
         return super().decide(condition) if taken is None else taken
 
+    def objection_to(self, error: BaseException) -> str:
+        return loops.UNKNOWN_VARIABLE if isinstance(error, UnboundLocalError) else super().objection_to(error)
+
     def is_unsized(self, values: Any) -> bool:
         return isinstance(values, Unsized)
 

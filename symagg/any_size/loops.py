@@ -22,6 +22,8 @@ from symagg.smt.walking import substitute, variables_of
 from symagg.usercode.reals import Kind, Real
 from symagg.usercode.runs import refuse
 
+UNKNOWN_VARIABLE = "it reads a variable in which a loop keeps no sum, product, extreme or flag"
+
 
 @dataclass
 class Ending:
@@ -104,7 +106,10 @@ class _Loop:
         def turn(item: Any) -> list[Any]:
             lists = {name: _Appended() for name in self.lists}
             state = {name: Real(self.totals[name], kind) for name, kind in kinds.items()}
-            ending = self.body([item], {**state, **unset, **lists})
+            try:
+                ending = self.body([item], {**state, **unset, **lists})
+            except UnboundLocalError:
+                refuse(UNKNOWN_VARIABLE)
             if not isinstance(ending, Ending):
                 return ["return", ending, [], []]
             numbers = [ending.variables.get(name) for name in self.totals]

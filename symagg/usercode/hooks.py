@@ -188,7 +188,7 @@ def check_raised_alike(error: BaseException) -> None:
     if isinstance(error, MemoryError):
         refuse("it ran out of memory", place_of(error))
     if current().refusal is not None or not (isinstance(error, _RAISED_ALIKE) or hasattr(error, _ON_PURPOSE)):
-        refuse(f"following it raised {type(error).__name__}", place_of(error))
+        refuse(current().objection_to(error), place_of(error))
 
 
 def place_of(error: BaseException) -> str | None:

@@ -84,6 +84,10 @@ class Run:
     def decide(self, condition: Truth) -> bool:
         return bool(condition)
 
+    def objection_to(self, error: BaseException) -> str:
+        """To an error that the untouched function may not raise."""
+        return f"following it raised {type(error).__name__}"
+
     def may_overflow(self, value: Number) -> bool:
         """Of a symbolic number."""
         return False

@@ -134,6 +134,12 @@ def test_shares_of_an_agreed_mark_are_read_over_the_reals(summaries_of):
     assert summaries.questions and not summaries.refusal
 
 
+@pytest.mark.parametrize("step", ["last = s", "last = (last + s) / 2"])
+def test_a_variable_that_a_loop_leaves_unknown_is_not_called_a_failure(step, summaries_of):
+    summaries = summaries_of(f"last = 3\nfor s in scores:\n    {step}\nreturn last")
+    assert summaries.questions and "in which a loop keeps" in summaries.refusal
+
+
 def test_a_float_of_a_huge_count_states_the_assumption(summaries_of):
     proof = summaries_of("return len(scores) ** 12 + 1.0", "anonymity").prove(Sizes(5, is_open=True), 20)
     assert SMALL_ROUNDING in proof.assumes
