@@ -93,6 +93,7 @@ def _description(rule: PythonRule) -> PythonRule:
 def _with_rule(named: Named, owner: str, job: Callable[..., Answer], args: tuple[Any, ...]) -> Answer:
     if owner not in _loaded:
         os.dup2(2, 1)  # What the rule prints is still seen.
+        sys.stderr = sys.__stderr__
         _loaded[owner] = load_rule(named).as_function()
     try:
         return job(_loaded[owner], *args)

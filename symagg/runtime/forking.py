@@ -35,7 +35,7 @@ def fork(work: Callable[[], object]) -> tuple[int, int, int]:
                 del sys.path[0]
             work()
         except BaseException:
-            traceback.print_exc()
+            traceback.print_exc(file=sys.__stderr__)
         finally:
             os._exit(1)
     os.close(its_input)

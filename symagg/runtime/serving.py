@@ -62,6 +62,7 @@ def serve(preparations: Sequence[Callable[[], object]] = ()) -> NoReturn:
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)  # What a user's function reads or prints must not touch the messages.
     os.dup2(nowhere, 1)
+    sys.stderr = os.fdopen(nowhere, "w", errors="backslashreplace")  # It may log on each of a million calls.
     jobs: queue.SimpleQueue[Any] = queue.SimpleQueue()
 
     def outlive_no_parent() -> None:
@@ -89,7 +90,7 @@ def serve(preparations: Sequence[Callable[[], object]] = ()) -> NoReturn:
         except SymaggError as error:
             send(outbound, ("error", error))
         except Exception as error:
-            traceback.print_exc()
+            traceback.print_exc(file=sys.__stderr__)
             send(outbound, ("error", InternalError(repr(error))))
         alarm(0)
     os._exit(0)

@@ -157,3 +157,12 @@ def test_help_loads_no_heavy_library():
     code = "import sys, symagg.cli; symagg.cli.build_app(); print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert not loaded & {"z3", "sympy", "numpy", "scipy", "hypothesis", "matplotlib"}
+
+
+def test_what_a_function_logs_is_not_shown_for_each_call(cli, tmp_path):
+    (tmp_path / "own.py").write_text(
+        "import logging, sys\nlogging.basicConfig()\n"
+        "def f(scores): logging.warning('few'); print('few', file=sys.stderr); return max(scores)"
+    )
+    done = cli("check", "own.py:f", "consensus", "--reviewers=2", cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (0, "")
