@@ -73,6 +73,7 @@ def test_a_theorem_for_every_number_of_reviewers(cli):
     assert "lemma/summaries" in result["lemmas"]
 
 
+@pytest.mark.slow
 def test_a_late_counterexample_is_the_smallest():
     (result,) = for_all(rules.range_penalty, "monotonicity")
     assert (result.verdict, result.size.reviewers, result.minimal) == ("violated", 26, True)
@@ -84,6 +85,7 @@ def test_a_rule_needs_a_value_at_every_size():
     assert for_all(rules.fails_at_thirty, "anonymity", reviewers="31..")[0].verdict == "holds"
 
 
+@pytest.mark.slow
 def test_two_rules_are_compared_at_every_size():
     (same,) = symagg.compare(lambda scores: sorted(scores)[0], "min", reviewers="all").results
     (late,) = symagg.compare(rules.trim_an_eighth, "mean", reviewers="all").results
@@ -119,6 +121,7 @@ def test_a_holds_looks_past_its_scope(monkeypatch):
     assert "8 reviewers" in broken.warnings[0] and len(broken.beyond_scope.cases[0].reviews) == 16
 
 
+@pytest.mark.slow
 def test_a_sweep_keeps_every_size_apart_from_a_few(tmp_path):
     for _ in range(2):
         few, every = (

@@ -80,6 +80,7 @@ def test_a_rule_of_the_profile_is_called_with_one():
     assert result(lambda profile: {"a": profile.reviews[0].overall}, same).verdict == "holds"
 
 
+@pytest.mark.slow
 def test_rounding_in_a_rule_that_is_not_followed_is_no_violation():
     rule = "lambda s: math.log(sum(math.exp(x) for x in s))"
     assert result(rule, folds, timeout=3).verdict == "unknown"
@@ -102,6 +103,7 @@ def test_a_list_of_conditions_is_no_premise():
         result("mean", listed)
 
 
+@pytest.mark.slow
 def test_a_sweep_notices_a_change_of_the_rule(tmp_path):
     found = [result(rule, folds, sweep=tmp_path / "sweep").verdict for rule in ("min", "mean", "min")]
     assert found == ["holds", "violated", "holds"]

@@ -87,6 +87,7 @@ def by_enumeration(f, definition, marks, least):
     return "holds" if asked else "vacuous", None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("scale", "least"), [("0,1,2,4", 2), ("-2,-1,0,1,2", 3)])
 @pytest.mark.parametrize("name", RULES)
 def test_verdicts_are_those_of_trying_every_panel(name, scale, least):
@@ -127,6 +128,7 @@ def test_a_factor_comes_out_of_a_sum_of_reciprocals():
     assert verdicts(rule, "homogeneity", reviewers="all", scale="1..10", papers=1) == ["holds"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("axiom", ["shift-invariance", "homogeneity", "self-duality", "decomposability"])
 def test_samples_meet_the_premise_on_a_large_panel(axiom):
     def only_run(scores):
@@ -170,6 +172,7 @@ def test_a_part_without_a_score_is_undefined():
     assert verdicts("lambda s: s[1]", "reinforcement", "decomposability") == ["undefined"] * 2
 
 
+@pytest.mark.slow
 def test_only_reinforcement_suits_sort_keys_and_rules_of_criteria():
     for rule in (lambda scores: (max(scores), min(scores)), lambda criteria: max(c[0] for c in criteria)):
         assert verdicts(rule, "reinforcement", papers=1) == ["holds"]

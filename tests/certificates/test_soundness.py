@@ -110,6 +110,7 @@ def test_a_changed_formula_is_rejected_or_still_has_no_solution(kind):
     assert False in outcomes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_changed_certificate_proves_nothing_false(kind):
     """Its formula has no solution and so implies anything. A neighbour that has one is the harder test."""
@@ -129,6 +130,7 @@ def is_read(text):
         return False
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_nothing_certifies_a_formula_with_a_solution(kind):
     random, answers = Random(f"any {kind}"), []
@@ -142,6 +144,7 @@ def test_nothing_certifies_a_formula_with_a_solution(kind):
     assert answers.count("sat") >= 3 and (kind != "linear" or answers.count("unsat") >= 10)
 
 
+@pytest.mark.slow
 def test_a_table_is_accepted_just_if_no_profile_meets_the_formula():
     random, answers = Random(0), []
     for _ in range(80):
@@ -171,6 +174,7 @@ def fuzzed(random, text, words):
     return "".join(tokens)
 
 
+@pytest.mark.slow
 def test_fuzzed_files_are_refused_with_a_fault_or_prove_what_is_true():
     random, accepted = Random(0), 0
     pairs = [(text_of(lines), certificate) for kind in KINDS for lines, certificate in proofs(kind)]

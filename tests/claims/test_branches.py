@@ -158,6 +158,7 @@ def either(a, b):
     return a + b - a * b
 
 
+@pytest.mark.slow
 def test_a_comparison_and_a_law_bring_their_scope(run):
     def least(profile):  # Of the whole profile, so that no slow lemma about per-paper rules is proved too.
         return {"a": min(profile.recommendations("a"))}

@@ -56,6 +56,7 @@ def test_bad_files(tmp_path, text, cause):
         symagg.prove(tmp_path / "mine.py")
 
 
+@pytest.mark.slow
 def test_an_edited_file_is_read_again_and_an_endless_claim_is_stopped(tmp_path):
     file, verdicts = tmp_path / "mine.py", []
     for step in ("proof.fact('', True)", "proof.fact('', False)", "while True: pass"):
@@ -64,6 +65,7 @@ def test_an_edited_file_is_read_again_and_an_endless_claim_is_stopped(tmp_path):
     assert verdicts == [["proved"] * 2, ["unknown"] * 2, ["unknown"] * 2]
 
 
+@pytest.mark.slow
 def test_running_a_cell_again_replaces_its_claim():
     def cell(least):
         @claim("mine/square", "A square is not small.")

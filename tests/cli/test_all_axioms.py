@@ -2,9 +2,12 @@
 
 import json
 
+import pytest
+
 import symagg
 
 
+@pytest.mark.slow
 def test_violations_come_first_and_what_was_left_out_is_named(cli):
     done = cli("check", "left-median", "all", "--reviewers", 2, "--papers", 2)
     lines = done.stdout.splitlines()
@@ -30,6 +33,7 @@ def test_a_sort_key_gets_only_the_axioms_that_need_an_order():
     assert "monotonicity" in asked and "consensus" not in asked
 
 
+@pytest.mark.slow
 def test_a_fixture_found_on_ints_is_replayed_on_ints(cli, tmp_path):
     (tmp_path / "rule.py").write_text("def by_index(scores):\n    return [1, 1, 2][max(scores)]\n")
     rule = f"{tmp_path}/rule.py:by_index"

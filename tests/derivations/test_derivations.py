@@ -41,6 +41,7 @@ def finite_difference(reviews, p):
         return float((minimiser([reviews[0] + STEP, *reviews[1:]], p) - minimiser(reviews, p)) / STEP)
 
 
+@pytest.mark.slow
 @few
 @given(st.lists(st.integers(0, 10), min_size=2, max_size=4), st.sampled_from([1.5, 2, 3, 4.5]))
 def test_sensitivity_matches_finite_differences(reviews, p):
@@ -95,6 +96,7 @@ def test_the_matrix_form_matches_finite_differences():
     assert expected[0] == pytest.approx(-0.2771450920)
 
 
+@pytest.mark.slow
 @few
 @given(st.lists(st.integers(0, 6), min_size=2, max_size=4))
 def test_lemma_1_matches_brute_force(sixths):
@@ -133,6 +135,7 @@ def test_the_n_ary_formula_matches_repeated_combination(opinions):
     assert tuple(formula) == reduce(combine, opinions)
 
 
+@pytest.mark.slow
 @few
 @given(st.integers(0, 5), st.integers(1, 2), st.sampled_from([1, 2]))
 def test_the_jump_matches_brute_force(low, gap, p):

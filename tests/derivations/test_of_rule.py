@@ -292,6 +292,7 @@ def test_the_least_epsilon_is_what_bound_finds(rule, options):
         assert found.results["least_epsilon"].subs(delta, least) == F(exact)
 
 
+@pytest.mark.slow
 def test_any_number_of_reviewers_is_proved_and_agrees_with_lemma_1():
     found = here("manipulation-bound", "mean", reviewers="all", scale="0..1")
     assert (found.status, found.exit_code, found.checked) == ("proved", 0, ())

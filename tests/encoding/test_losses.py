@@ -230,6 +230,7 @@ def tilted(scores):
     return argmin(lambda s: abs(s) + (scores[0] - 5) / 4 * s)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rule", "axiom", "expected"),
     [

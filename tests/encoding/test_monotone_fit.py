@@ -158,6 +158,7 @@ def test_a_loss_that_is_not_convex_is_unknown():
     assert result.verdict == "unknown" and "convex" in result.reason
 
 
+@pytest.mark.slow
 def test_squares_give_the_method_of_the_paper():
     report = symagg.compare(method(lambda r: r**2), "lpq:2,2", reviewers=2, papers=2, criteria=1)
     assert report.results[0].verdict == "holds"

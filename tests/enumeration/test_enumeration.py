@@ -51,6 +51,7 @@ def hidden(function):
     return lambda scores: function([float.fromhex(float(each).hex()) for each in scores])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("function", [first_counts_double, dips_at_three, spread_above_the_least])
 def test_the_table_gives_the_verdict_that_the_solver_gives(function, verdict):
     results = symagg.check(hidden(function), *AXIOMS, look_past=False, **SMALL).results
@@ -136,6 +137,7 @@ def test_as_run_judges_the_rounding_too(verdict):
     assert sorted(one) == sorted(other) and running_total(one) != running_total(other)
 
 
+@pytest.mark.slow
 def test_as_run_proves_nothing_where_it_cannot_try_every_profile(verdict):
     assert (
         verdict(running_total, "consensus", as_run=True, papers=1, reviewers=1, timeout=1).verdict
@@ -182,6 +184,7 @@ def test_a_call_that_always_fails_is_bad_input(verdict):
         verdict(lambda scores: scores["overall"], "consensus")
 
 
+@pytest.mark.slow
 def test_floats_lose_no_pair_of_large_marks_that_are_in_proportion():
     def spiked(scores):
         return float(f"{max(scores):.4f}") + 50 * ([round(each / 100.1) for each in scores] == [6, 9])

@@ -17,6 +17,7 @@ def assert_passes_just(report, is_served):
     assert report.exit_code == 0
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
 def test_the_javascript_engine_conforms_on_per_paper_and_opinion_rules():
     report = symagg.conform("node", EXAMPLES / "engine.js", timeout=60)

@@ -71,6 +71,7 @@ def test_the_undamaged_inputs_are_read(folder):
     assert len(read_reviews(written(TABLE, folder, "json")).paper) == 4
 
 
+@pytest.mark.slow
 def test_each_odd_text_in_the_place_of_a_number(folder):
     for text in ODD:
         test_rule_names.hypothesis.inner_test(f"lpq:{text},2")

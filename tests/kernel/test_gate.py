@@ -266,6 +266,7 @@ def test_a_result_says_what_it_takes_on_trust(verdict):
     assert trust.READING not in verdict("lpq:2,2", "consensus").assumes
 
 
+@pytest.mark.slow
 def test_the_log_has_each_size_reduction_and_query(cli, caplog):
     done = cli("check", "median", "efficiency", "--reviewers", 2, "-v", "--json")
     for line in (

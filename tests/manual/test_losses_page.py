@@ -17,6 +17,7 @@ def test_the_page_is_up_to_date():
     )
 
 
+@pytest.mark.slow
 def test_each_violation_has_a_fixture_that_its_rule_passes(monkeypatch):
     monkeypatch.chdir(WRITER["ROOT"])
     fixtures = load_fixtures(WRITER["FIXTURES"])

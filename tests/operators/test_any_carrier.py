@@ -80,6 +80,7 @@ def test_an_identity_of_polynomials_does_not_hide_a_fault_on_an_edge():
     assert one(product, "commutativity").witness in ((0, F(317, 1000)), (F(317, 1000), 0))
 
 
+@pytest.mark.slow
 def test_an_open_world_has_the_empty_set_as_its_zero():
     report = laws(example("fusion.py:smets"), on="simplex:4")
     assert [law.element for law in report.laws[3:]] == [(0, 0, 1, 0), (0, 0, 0, 1)]

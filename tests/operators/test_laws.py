@@ -26,6 +26,7 @@ def verdicts(report):
     return [law.verdict for law in report.laws]
 
 
+@pytest.mark.slow
 def test_dempster_is_a_monoid_with_a_zero(cli):
     done = cli("laws", "dempster", "--json")
     found = {law["law"]: (law["verdict"], law["element"]) for law in json.loads(done.stdout)["laws"]}

@@ -133,6 +133,7 @@ def lemmas_named_in(source):
             yield from (f"lemma/{text}" for text in texts if isinstance(text, str))
 
 
+@pytest.mark.slow
 def test_every_lemma_that_the_code_names_is_a_claim():
     sources = Path(symagg.__file__).parent.rglob("*.py")
     named = {id for path in sources for id in lemmas_named_in(path.read_text(encoding="utf-8"))}

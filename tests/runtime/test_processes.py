@@ -87,12 +87,14 @@ def test_killing_midway_leaves_no_orphan_no_file_and_no_verdict(victim, jobs, tm
         assert (output, command.returncode) == (b"", 130 if victim == "interrupt" else -signal.SIGKILL)
 
 
+@pytest.mark.slow
 def test_a_timeout_keeps_the_sizes_that_were_settled():
     (result,) = symagg.check("lpq:2,2", "consensus-with-scores", reviewers=40, papers=20, timeout=5).results
     assert result.verdict == "unknown"
     assert 0 < len(result.settled) < len(result.scope.sizes())
 
 
+@pytest.mark.slow
 def test_jobs_and_executors_give_the_same_output():
     alone = symagg.table("mean", "median").to_json()
     assert symagg.table("mean", "median", jobs=2).to_json() == alone

@@ -12,6 +12,7 @@ def verdict_of(tmp_path, source, *axioms, **options):
     return check(f"{path}:score", *axioms, reviewers=2, papers=1, **options).results[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("head", "scale"),
     [

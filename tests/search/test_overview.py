@@ -12,6 +12,7 @@ def overview(result):
     return str(Results((result,), left_out=(LeftOut("abstention", "--abstain VALUE"),)))
 
 
+@pytest.mark.slow
 def test_a_proof_against_coalitions_does_not_reach_more_papers(verdict):
     question = {"rule": "left-median", "axiom": "strategy-proofness", "coalition": 2}
     assert verdict(**question, reviewers=3, papers=2).verdict == "violated"

@@ -76,6 +76,7 @@ def test_the_threshold_is_the_one_that_every_profile_gives(rule, delta):
     assert isinstance(outcome(gain - 0.001), Finding)
 
 
+@pytest.mark.slow
 def test_an_irrational_threshold_is_settled_on_both_sides(verdict):
     scope = {"scale": "0..1", "reviewers": "5..5"}  # The least epsilon is 0.61602...
     kept = verdict("mean", "approximate-strategy-proofness:0.6161,0.4", **scope)

@@ -76,12 +76,14 @@ def test_other_axioms(rule, axiom, flags, expected, verdict):
     assert verdict(rule, axiom, **flags).verdict == expected
 
 
+@pytest.mark.slow
 def test_a_solver_that_is_cut_short_gives_the_same_confidence(verdict, monkeypatch):
     monkeypatch.setattr(Question.simplest, "__defaults__", (0.0,))
     witness = verdict("opinion:belief", "strategy-proofness").counterexample
     assert {review.confidence for review in witness.cases[0].reviews} == {"1/2"}
 
 
+@pytest.mark.slow
 def test_functions_with_one_name_have_their_own_rows_and_columns():
     rules = (lambda scores: max(scores)), (lambda scores: max(scores) + 1)
     axioms = (lambda profile, scores: scores["a"] <= 10), (lambda profile, scores: scores["a"] >= 1)

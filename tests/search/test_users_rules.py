@@ -105,6 +105,7 @@ def test_a_function_that_cannot_be_followed_never_holds(verdict):
     assert "math.tan" in result.reason and "line" in result.reason
 
 
+@pytest.mark.slow
 def test_it_can_still_be_refuted(verdict):
     result = verdict(by_angle, "strategy-proofness")
     assert (result.verdict, result.minimal) == ("violated", False)
@@ -115,6 +116,7 @@ def test_a_random_function_is_found_out(verdict):
     assert result.verdict == "unknown" and "random" in result.reason
 
 
+@pytest.mark.slow
 def test_on_floats_a_violation_needs_a_margin(tmp_path, cli):
     (tmp_path / "own.py").write_text("import math\ndef f(s): return s[0] + 1e-8 * math.atan(2 + s[0])")
     asked = ("check", "own.py:f", "consensus", "--reviewers=1", "--papers=1", "--json")
@@ -138,11 +140,13 @@ def test_an_unfollowed_branch_outside_the_scope_does_no_harm(verdict):
     assert "never true" in result.warnings[0]
 
 
+@pytest.mark.slow
 def test_a_term_that_differs_from_the_function_gives_no_proof(verdict):
     result = verdict(lambda scores: scores[0] + 2.0**70 - 2.0**70, "consensus")
     assert result.verdict == "unknown" or "floats round" in result.warnings[0]
 
 
+@pytest.mark.slow
 def test_a_wrong_stand_in_is_caught_before_holds(verdict, monkeypatch):
     from symagg.usercode.stand_ins.table import STAND_INS
 
@@ -237,6 +241,7 @@ def test_uneven_panels(verdict):
     assert verdict(lambda scores: sum(scores), "participation").verdict == "violated"
 
 
+@pytest.mark.slow
 def test_an_assumption_narrows_the_scope(verdict):
     def near_the_ends(profile):
         return all(review.overall in (0, 10) for review in profile.reviews)

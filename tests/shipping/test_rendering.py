@@ -43,6 +43,7 @@ def elements(shown, tag):
     return [each.text for each in ElementTree.fromstring(f"<div>{shown['text/html']}</div>").iter(tag)]
 
 
+@pytest.mark.slow
 def test_functions_defined_in_cells_are_followed_as_they_now_stand(notebook):
     check = "symagg.check(rule, 'strategy-proofness', reviewers=3, papers=1)"
     before, after = notebook(

@@ -134,6 +134,7 @@ def test_outside_its_domain_a_rule_is_undefined(rule, cause, verdict):
     assert result.verdict == "undefined" and cause in result.counterexample.note
 
 
+@pytest.mark.slow
 def test_a_product_that_underflows_is_not_proved_of(verdict):
     def surprise(scores):
         return -math.log(math.prod(math.exp(-30 * score) for score in scores))
@@ -142,6 +143,7 @@ def test_a_product_that_underflows_is_not_proved_of(verdict):
     assert verdict(surprise, "monotonicity", reviewers="3..3", papers=1, timeout=3).verdict != "holds"
 
 
+@pytest.mark.slow
 def test_sampling_goes_on_where_the_gate_refuses_a_proof_by_derivatives(verdict):
     def digits(scores):  # On floats, log(1000, 10) is below 3.
         return math.floor(math.log(max(scores), 10))
@@ -170,6 +172,7 @@ def test_the_rounding_of_a_constant_is_no_counterexample(rule, axiom, verdict):
     )
 
 
+@pytest.mark.slow
 def test_a_witness_is_saved_and_replayed_as_a_fixture(tmp_path):
     rule = f"{rules.__file__}:softmax(scores, 2)"
     fixture = symagg.check(rule, "monotonicity", reviewers=2, papers=1).results[0].counterexample

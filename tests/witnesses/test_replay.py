@@ -42,6 +42,7 @@ def value_of(expression, t):
     return t if expression == "t" else expression
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(st.tuples(st.sampled_from(OPERATIONS), expressions, expressions))
 def test_a_germ_has_the_sign_and_the_limit_of_small_steps(expression):
