@@ -4,11 +4,13 @@ import json
 import math
 import random
 import time
+from fractions import Fraction
 
 import pytest
 
 import symagg
 from symagg.any_size.panels import Panel
+from symagg.any_size.rankings import Repeated
 from symagg.core.scope import ScopeFlags
 from symagg.encoding.piecewise import flat
 from symagg.kernel import trust
@@ -46,6 +48,12 @@ def test_real_panels_meet_the_facts_and_get_the_functions_score(function, axiom)
 def test_what_depends_on_the_size_unseen_is_never_proved(function):
     """Without the gate's comparison with the function, which would veto most of these too."""
     assert summarised(function, "monotonicity").prove(Sizes(5, is_open=True), 5) is None
+
+
+@pytest.mark.parametrize("copies", [0, 1, 4])
+def test_the_lowest_of_equal_marks_add_up_to_a_multiple(copies):
+    ranking, marks = Repeated(Fraction(3), Fraction(copies)), [3] * copies
+    assert all(ranking.lowest(Fraction(few)) == sum(marks[:few]) for few in range(copies + 1))
 
 
 def test_the_gate_vetoes_a_wrong_summary(monkeypatch):

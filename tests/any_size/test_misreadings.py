@@ -5,7 +5,7 @@ import textwrap
 
 import pytest
 
-from symagg.kernel.any_size import Sizes
+from symagg.kernel.any_size import Sizes, real_panels
 from symagg.kernel.gate import admit
 from symagg.kernel.statements import NoWitnessFrom
 from symagg.kernel.trust import SMALL_ROUNDING
@@ -24,6 +24,7 @@ def rule(scores):
 
 DECEPTIVE = {
     "pop-after-reversed": "s = sorted(scores); r = reversed(s); s.pop(); return sum(r)",
+    "append-after-reversed": "s = list(scores); r = reversed(s); s.append(1); return sum(r)",
     "sorted-tuple": "t = tuple(scores); t.sort(); return t[0]",
     "tuple-in-a-format": "'%s' % tuple(scores); return 1",
     "list-is-no-tuple": "return [3, 3] in [[s, s] for s in scores]",
@@ -36,10 +37,15 @@ DECEPTIVE = {
     "rounded-loop": "k = 0\nfor s in scores:\n    if s > 0: k += 1\nreturn k * 0.28 > 7",
     "rounded-share": "return statistics.fmean([s > 0 for s in scores]) * len(scores) * 0.28 > 7",
     "filtered-tenths": "return sum(0.1 for s in scores if s > 0) == 1",
+    "tenths-or-nothing": "return sum(0.1 if s > 3 else 0 for s in scores) > 0.3",
+    "size-in-tenths": "return len(scores) // 0.1",
     "root-near-zero": "return math.sqrt(7 - len(scores) * 0.28)",
     "divisor-near-zero": "try: 1 / (len(scores) * 0.28 - 7)\nexcept ZeroDivisionError: return 0\nreturn 1",
     "number-then-none": "x = c = 0\nfor s in scores:\n    c += x is None\n    x = None\nreturn c",
     "infinite-start": "x = math.inf; c = 0\nfor s in scores:\n    c += math.isinf(x)\n    x = s\nreturn c",
+    "start-comes-back": "x = 5\nfor s in scores:\n    x = s if x == 5 else max(x, s)\nreturn x",
+    "list-bound-twice": "a, a = [], [9]\nfor s in scores:\n    a.append(s)\nreturn max(a)",
+    "list-after-a-star": "a, b, c = *[[], [9]], []\nfor s in scores:\n    b.append(s)\nreturn max(b)",
     "int-then-float": "t = 0\nfor s in scores:\n    y = t + Decimal(1)\n    t += s / 2\nreturn t",
     "end-past-its-neighbour": "s = sorted(scores); s[0] = s[3]; return sum(s)",
     "end-outwards": "s = sorted(scores); s[-1] = s[-1] + s[0]; return sum(s)",
@@ -58,6 +64,16 @@ DECEPTIVE = {
     "defaultdict": "d = collections.defaultdict(int); [d[1] for s in scores if s > 9]; return len(d)",
     "groupby": "g = next(itertools.groupby([1]))[1]; return sum(sum(g) for s in scores)",
     "partial": "a = []; p = functools.partial(max, key=a.append); [p([1]) for s in scores]; return len(a)",
+}
+
+FOLLOWED = {
+    "outer-quartiles": "low, _, high = statistics.quantiles(scores); return low + 10 * high",
+    "deviation-is-a-float": "return statistics.pstdev(scores) * 0.5",
+    "deviation-of-decimals": "return statistics.pstdev([Decimal(s) for s in scores]) * Decimal('0.5')",
+    "backwards": "return sum(reversed(scores))",
+    "printed": "print(scores, len(scores)); return min(scores)",
+    "two-lists-trimmed": "return sum(sorted(scores + [s / 2 for s in scores])[3:])",
+    "least-from-none": "x = None\nfor s in scores:\n    x = s if x is None else min(x, s)\nreturn x",
 }
 
 MONOTONE = {
@@ -87,6 +103,13 @@ def test_it_is_followed_rightly_or_refused(name, summaries_of):
     assert questions
     for question in questions:
         assert misreading(question, (7, 8, 9, 10, 12, 25) * 2, random.Random(0)) is None
+
+
+@pytest.mark.parametrize("name", FOLLOWED)
+def test_it_is_followed_to_the_score_that_python_gives(name, summaries_of):
+    question, draw = summaries_of(FOLLOWED[name], "anonymity").questions[-1], random.Random(0)
+    assert not real_panels(question, 8, draw)(question.unfollowed)
+    assert misreading(question, (7, 8, 9, 10), draw) is None
 
 
 @pytest.mark.parametrize("name", MONOTONE)
@@ -138,6 +161,13 @@ def test_shares_of_an_agreed_mark_are_read_over_the_reals(summaries_of):
 def test_a_variable_that_a_loop_leaves_unknown_is_not_called_a_failure(step, summaries_of):
     summaries = summaries_of(f"last = 3\nfor s in scores:\n    {step}\nreturn last")
     assert summaries.questions and "in which a loop keeps" in summaries.refusal
+
+
+@pytest.mark.parametrize("later", ["return 0", "best = None"])
+def test_a_loop_that_spares_its_first_review_keeps_no_extreme(later, summaries_of):
+    turn = f"if best is None: best = s\n    elif s < 2: {later}\n    else: best = max(best, s)"
+    summaries = summaries_of(f"best = None\nfor s in scores:\n    {turn}\nreturn best", "anonymity")
+    assert not summaries.prove(Sizes(5, is_open=True), 5) and "in which a loop keeps" in summaries.refusal
 
 
 def test_a_float_of_a_huge_count_states_the_assumption(summaries_of):

@@ -118,6 +118,14 @@ def test_the_quick_path_leaves_other_losses_to_the_exact_one():
     assert argmin(lambda s: sum(huber(y - s) for y in [0.1] * 3)) == 0.1
 
 
+def test_a_loss_that_is_level_wherever_bisection_looks_is_not_taken_for_convex():
+    def dips_once(s):
+        return sum(float(y == 5) * (not y < s < y + 1) for y in map(float, range(16)))
+
+    quick = quick_minimiser(dips_once, "least-norm", None, None, 3)
+    assert quick is None or 5 < quick < 6
+
+
 CAPPED = (
     lambda r: min(abs(r), 2),
     lambda r: min(r * r, 4),
@@ -351,6 +359,14 @@ def through_a_default(calls):
     return lambda: table[0] + table.pop(0)
 
 
+def takes_its_weights_from_an_iterator(scores):
+    def loss(s):
+        weights = iter(range(1, 99))
+        return sum(next(weights) * abs(y - s) for y in scores) + s * s
+
+    return argmin(loss)
+
+
 CALLS = []
 
 
@@ -375,6 +391,7 @@ ODD_RULES = [
     gives_the_unknown_to(lambda scores, s: statistics.harmonic_mean([0 * s]) + abs(s)),
     gives_the_unknown_to(lambda scores, s: math.isclose(*scores, *scores, abs_tol=abs(s)) + abs(s)),
     *map(by_a_closure, (through_a_view, through_a_sort_key, through_a_default)),
+    takes_its_weights_from_an_iterator,
     through_a_global,
 ]
 

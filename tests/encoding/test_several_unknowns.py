@@ -130,6 +130,14 @@ def test_losses_that_are_no_sum_of_ridges():
     assert argmin(lambda x: (abs(x[0] - 1) + abs(x[1] - 3)) ** 2 + x[1] ** 2, 2) == [1, Fraction(3, 2)]
 
 
+def test_many_equations_may_have_irrational_weights():
+    def rule(scores):
+        weight = math.sqrt(scores[0])
+        return argmin(lambda x: x[0] ** 2, 9, subject_to=lambda x: [weight * y == 3 * weight for y in x])
+
+    assert read_call(rule, {"scores": [Fraction(2)]}, Run(root), finish) == (3,) * 9
+
+
 def test_a_local_minimum_is_not_certain():
     def two_valleys(x):
         return min(abs(x[0]) + 1, abs(x[0] - 1)) + x[1] ** 2

@@ -15,11 +15,13 @@ from symagg.core.errors import NoScore, UsageError
 from symagg.core.files import slug
 from symagg.core.profile import Profile, Review
 from symagg.exact.evaluation import exact_scores
+from symagg.exact.numbers.algebraic import root
 from symagg.rules import names_users_code
 from symagg.search.commands import sendable
-from symagg.usercode.floats import float_scores
+from symagg.usercode.floats import exact_from, float_scores
 from symagg.usercode.loading import load_function, load_rule
-from symagg.usercode.runs import NotFollowed
+from symagg.usercode.reading import read_call
+from symagg.usercode.runs import NotFollowed, Run
 
 HEAD = """
 import dataclasses, decimal, functools, logging, math, statistics, sys, types, warnings
@@ -65,6 +67,7 @@ def score(rule, *marks):
         ("R = math.sqrt(2)", "R * R", 2),
         ("", "math.exp(2.3) - math.e**2 * math.exp(0.3)", 0),
         ("L = math.log(6)", "L - math.log(2) - math.log(3)", 0),
+        ("", "math.log1p(len(scores)) - math.log(2) - math.log(3)", 0),
         ("", "int(len(scores) * (1 - 0.8) * 2)", 1),
         ("", "math.floor(len(scores) * (1 - 0.8)) + np.floor(5 * (1 - 0.8))", 0),
         ("", "math.ceil(len(scores) * (1 - 0.7) * 2)", 4),
@@ -176,6 +179,8 @@ def noisy(marks, *, loud=True):
         ("float(f'{scores[0] / 3:.1f}')", 0.3),
         ("POINTS[scores[0]] + POINTS.get(scores[1] + 1, 7) + (scores[1] in POINTS)", 5),
         ("opinion.pignistic(opinion.combine_all([opinion.from_score(1 / s, 0.5) for s in scores])).b", 5 / 7),
+        ("opinion.to_score(opinion.from_score(scores[0] / 5, 0.25))[0]", 0.2),
+        ("opinion.to_score(opinion.from_score(scores[0] / 5, 0.25))[1]", 0.25),
         ("scores[0] * math.pi * math.log(len(scores))", math.pi * math.log(2)),
     ],
 )
@@ -185,6 +190,31 @@ def test_code_is_taken_as_it_is_written(module, code, expected):
     with warnings.catch_warnings(action="ignore"):
         assert float(exact_scores(rule, profile_of(1, 2))["a"]) == pytest.approx(expected)
     assert float_scores(rule, profile_of(1, 2))["a"] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("part", ["None", "math.nan"])
+def test_a_sort_key_that_lacks_a_part_is_no_score(module, part):
+    assert float_scores(load_rule(f"{module('')}:(scores[0], {part})"), profile_of(1)) == {"a": None}
+
+
+@pytest.mark.parametrize(
+    ("returned", "expected"),
+    [
+        (Fraction(1, 3), Fraction(1, 3)),
+        (decimal.Decimal("0.1"), Fraction(1, 10)),
+        (2**53 + 1, 2**53 + 1),
+        (decimal.Decimal("NaN"), None),
+    ],
+)
+def test_an_exact_score_keeps_all_its_digits(returned, expected):
+    assert exact_from(returned) == expected
+
+
+@pytest.mark.parametrize(("parts", "may_round"), [(2, False), (3, True), (4, False), (7, True), (10, True)])
+def test_rounding_can_explain_a_tie_only_after_a_step_that_floats_round(parts, may_round):
+    run = Run(root)
+    assert read_call(lambda scores: scores[0] / parts * parts == 1, {"scores": [Fraction(1)]}, run, bool)
+    assert run.fragile == may_round
 
 
 def test_a_missing_key_and_a_warning_that_is_an_error_are_not_hidden(module):

@@ -226,6 +226,7 @@ FOLLOWED = [
     lambda scores: np.percentile(scores, [25, 75])[1] + (np.ones_like(scores) + np.power(scores, 2)).sum(),
     lambda scores: [0, 1, 5, 7][(np.array(scores) > 2).sum()],
     lambda scores: sum(itertools.chain.from_iterable([scores, dict.fromkeys("ab", 1).values()])),
+    lambda scores: scores[1] if np.array(scores[:1]) > 2 else scores[2],
     lambda scores: np.dot(scores, falling_weights(len(scores))),
     lambda scores: sum(scores[len(name)] for name in {"", "a", "bb"}),
 ]
@@ -352,6 +353,9 @@ REFUSED = {
     (lambda scores: max(set(scores), key=scores.count)): "order of a set",
     (lambda scores: next(iter(set(scores)))): "order of a set",
     (lambda scores: (np.mean(scores) > 3) + (np.mean(scores) > 5)): "NumPy booleans",
+    (lambda scores: 1 if np.array(scores) > 2 else 0): "whole array",
+    (lambda scores: scores[0].sqrt()): "attribute `sqrt`",
+    (lambda scores: Decimal(scores[0]).logb()): "attribute `logb`",
     (lambda scores: np.mean(scores) / np.std(scores)): "by zero",
     (lambda scores: np.nansum(np.array(scores) / sum(scores))): "nan",
     (lambda scores: (np.array(scores) / sum(scores)).round()[0]): "nan",

@@ -16,6 +16,7 @@ from symagg.usercode.fingerprints import fingerprint
 from symagg.usercode.floats import call_on_floats
 from symagg.usercode.loading import load_rule
 from symagg.usercode.number_types import NumberTypes, with_types
+from symagg.usercode.reach import state_of
 from symagg.usercode.shipping import ship
 
 SMALL = {"reviewers": 2, "papers": 1}
@@ -147,6 +148,20 @@ def test_a_memo_of_floats_does_not_answer_for_ints(files, parameter):
     function, marks = load_rule("rule.py:f").function, {"scores": [3]}
     assert call_on_floats(function, marks) == 0
     assert call_on_floats(with_types(function, NumberTypes("int")), marks) == 1
+
+
+@pytest.mark.parametrize("counter", ["bonus.calls", "middle.calls", "middle.tally.calls", "middle.tally.n"])
+def test_a_count_of_calls_is_seen_in_any_module_or_attribute(files, counter):
+    files(
+        bonus="calls = 0",
+        middle="class Tally:\n    calls = n = 0\ncalls, tally = 0, Tally()",
+        rule=f"import bonus, middle\ndef f(scores):\n    {counter} += 7\n    return bonus.calls",
+    )
+    function = load_rule("rule.py:f").function
+    before = state_of(function)
+    assert state_of(function) == before
+    call_on_floats(function, {"scores": [3]})
+    assert state_of(function) != before
 
 
 def test_a_sweep_tells_lambdas_on_one_line_apart():
