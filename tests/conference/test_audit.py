@@ -6,12 +6,15 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import permutations, product
 
+import numpy as np
 import pytest
 
 import symagg
 from symagg import UsageError
 from symagg.axioms import Situation, built_in_axiom
 from symagg.conference import audit, trials, violations
+from symagg.conference.files.reading import read_reviews
+from symagg.conference.scoring import score_file
 from symagg.numeric.evaluation import numeric_scores
 from symagg.usercode.loading import load_rule
 
@@ -84,6 +87,14 @@ def test_sort_keys_get_the_axioms_that_need_only_an_order(write):
         ("a", "accepted"),
         ("c", "rejected"),
     ]
+
+
+def test_sort_keys_beyond_all_the_truthful_ones_keep_their_order(write):
+    file = read_reviews(write("paper,overall", "a,4", "b,5"))
+    scoring = score_file(file, load_rule(lambda scores: (min(scores), max(scores))), "drop")
+    lowest, low = scoring.comparable(np.array([[1.0, 1.0], [1.0, 2.0]]))
+    high, highest = scoring.comparable(np.array([[8.0, 8.0], [8.0, 9.0]]))
+    assert lowest < low < scoring.scores[0] < scoring.scores[1] < high < highest
 
 
 def test_assumptions(write):
@@ -183,6 +194,27 @@ def test_criteria_are_misreported_only_when_asked(write):
         return next(each.ratio for each in found.misreports if each.reviewer == "r")
 
     assert (ratio(), ratio(with_scores=True)) == (1, 0)
+
+
+def test_a_misreport_of_whole_criteria_is_exact_only_if_best(write):
+    """Ann gets her 2 by reporting 1 and 2, but not by giving both criteria the same mark."""
+    path = write("paper,reviewer,x,y", "a,ann,2,2", "a,bob,2,3")
+    found = symagg.audit(path, "criteria-mean", scale="1..3", criteria_scale="1..3:1").manipulability
+    (ann,) = (each for each in found.misreports if each.reviewer == "ann")
+    assert ann.exact == (ann.new_distance == 0)
+
+
+def test_like_reviews_count_differently_through_what_else_their_reviewers_wrote(write):
+    def scoring(ann=2, bob=2):
+        rows = [f"a,ann,1,{ann}", f"a,bob,1,{bob}", "b,ann,2,9", "b,bob,2,4", "b,cy,2,4"]
+        file = read_reviews(write("paper,reviewer,x,overall", *rows), scale="1..9")
+        return score_file(file, load_rule("lpq:2,3"), "drop")
+
+    expected = [scoring(ann=1).scores, scoring(bob=1).scores]
+    assert expected[0] != pytest.approx(expected[1], abs=0.01)
+    tried = trials.Trials(scoring(), with_scores=False, score_scale=None)
+    for review, scores in enumerate(expected):
+        assert tried.together(np.array([review]), np.array([1.0])) == pytest.approx(scores)
 
 
 def test_working_in_small_portions_changes_nothing(example, monkeypatch):

@@ -38,6 +38,13 @@ def test_the_page_is_self_contained_and_text_stays_text(page):
     assert "<script" not in text
 
 
+def test_each_plot_stands_above_the_table_of_its_figures(page):
+    below = re.findall(
+        r"<img [^>]*>\s*<div.*?<th\b[^>]*>(.*?)</th>", page.read_text(encoding="utf-8"), re.DOTALL
+    )
+    assert below == ["distance", "ranks"]
+
+
 @pytest.mark.slow
 def test_a_browser_draws_the_plots_and_tables(page, tmp_path):
     browser = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")

@@ -63,6 +63,11 @@ class TestEmptyCells:
     def test_cost_nothing_where_it_does_not(self, path):
         assert scores_of(symagg.rank(path, "mean", missing="error")) == {"c": 4, "a": 3, "b": 2}
 
+    def test_of_confidence_cost_only_a_rule_that_weighs_by_it(self, write):
+        path = write("paper,overall,confidence", "a,1,2", "a,5,")
+        scores = [scores_of(symagg.rank(path, rule))["a"] for rule in ("mean", "weighted-mean")]
+        assert scores == pytest.approx([3, 1])
+
     def test_can_be_filled_from_the_paper_or_else_the_column(self, path):
         assert scores_of(symagg.rank(path, "criteria-mean", missing="fill")) == {"c": 8, "b": 4, "a": 2}
 

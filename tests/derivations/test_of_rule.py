@@ -15,8 +15,9 @@ from symagg import UsageError, derive
 from symagg.axioms import Situation, built_in_axiom
 from symagg.core.errors import InternalError, Undecided
 from symagg.derivations.of_rule import asking, job, tidying
-from symagg.derivations.of_rule.every_size import delta, n, proved_from
+from symagg.derivations.of_rule.every_size import SIZE, _at_each_size, delta, n, proved_from
 from symagg.derivations.of_rule.guessing import rational_function
+from symagg.derivations.of_rule.manipulation_bound import Form
 from symagg.derivations.of_rule.prover import Prover
 from symagg.exact.evaluation import exact_scores
 from symagg.fixtures.loading import load_fixture
@@ -273,6 +274,12 @@ def test_influence(rule, influence):
     assert results["influence"] == influence and len(results["gradient"]) == 4 and results["profile"]
 
 
+def test_an_influence_that_is_only_approached_is_proved():
+    found = here("sensitivity", lambda scores: scores[0] ** 2 / 10 if scores[0] < 5 else 2.5, reviewers=1)
+    assert (found.status, found.results["influence"]) == ("proved", 1)
+    assert "approaches it near this profile" in str(found)
+
+
 def test_a_jump_at_a_single_mark():
     assert here("sensitivity", f"{GALLERY}:skips_zeros").results["influence"] == sympy.oo
 
@@ -293,6 +300,13 @@ def test_the_least_epsilon_is_what_bound_finds(rule, options):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(("is_closed", "at_the_end"), [(True, 1), (False, F(1, 2))])
+def test_epsilon_drops_at_the_end_of_an_open_stretch_and_after_that_of_a_closed_one(is_closed, at_the_end):
+    """It is 1 as far as delta = 2, and then 1 / delta as far as 4."""
+    epsilon = Form((is_closed, True), tuple(map(sympy.S, (1, 0, 2, 0, 1, 4)))).expression
+    assert [epsilon.subs(delta, least) for least in (1, 2, 4, 5)] == [1, at_the_end, F(1, 4), 0]
+
+
 def test_any_number_of_reviewers_is_proved_and_agrees_with_lemma_1():
     found = here("manipulation-bound", "mean", reviewers="all", scale="0..1")
     assert (found.status, found.exit_code, found.checked) == ("proved", 0, ())
@@ -334,6 +348,12 @@ def test_a_pattern_that_ends_is_only_a_conjecture(late):
     rule = f"lambda scores: statistics.mean(scores) if len(scores) < 40 else {late}"
     found = here("manipulation-bound", rule, reviewers="2..", scale="0..1")
     assert (found.status, found.exit_code, found.checked) == ("conjectured", 3, tuple(range(2, 10)))
+
+
+def test_neither_a_proof_nor_a_failing_size_is_undecided(monkeypatch):
+    monkeypatch.setattr(Prover, "attempt", lambda *_: None)
+    with pytest.raises(Undecided, match="whole numbers of reviewers"):
+        _at_each_size(SIZE > 1, 2, Prover(time.monotonic() + 60))
 
 
 def test_a_guess_needs_values_to_spare():

@@ -31,6 +31,7 @@ def engine_that(statement, timeout=20):
     ("statement", "fault", "words"),
     [
         ("sys.exit('out of cheese')", "died", "code 1, and its stderr ends 'out of cheese'"),
+        ("sys.exit()", "died", "exited with code 0"),
         ("os.kill(os.getpid(), 9)", "died", "signal 9"),
         ("while True: print('x' * 999, end='')", "flood", "bytes"),
         ("while True: print('\\n' * 999)", "flood", "bytes"),

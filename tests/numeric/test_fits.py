@@ -3,12 +3,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_matrix
 
 from symagg.core.errors import UsageError
 from symagg.numeric import coupled, cuts, order, separable
 from symagg.numeric.arrays import ReviewArrays
 from symagg.numeric.convergence import NotConverged
 from symagg.numeric.evaluation import evaluate
+from symagg.numeric.newton import solve_sparse
 from symagg.rules import built_in_rule
 from tests.numeric.profiles import scores, written
 
@@ -147,3 +149,9 @@ def test_the_loss_matches_cvxpy(p, q):
         cvxpy.Minimize(cvxpy.norm(cvxpy.hstack(norms), q)), [fit[lower] <= fit[upper]]
     ).solve()
     assert evaluate(built_in_rule(f"lpq:{p},{q}"), arrays).loss == pytest.approx(least, rel=1e-5)
+
+
+@pytest.mark.parametrize("size", [0, 1e-200, 1, 1e200])
+def test_a_sparse_system_is_solved_at_any_magnitude(size):
+    solution = solve_sparse(csr_matrix([[2.0, 1.0], [1.0, 3.0]]), size * np.array([4.0, 7.0]))
+    assert solution == pytest.approx([size, 2 * size], rel=1e-9, abs=0)

@@ -12,8 +12,11 @@ import pytest
 from symagg.core.errors import Undecided, UsageError
 from symagg.exact.evaluation import exact_scores
 from symagg.logic import at_most
+from symagg.numeric import multipliers
 from symagg.numeric.arrays import ReviewArrays
+from symagg.numeric.convergence import NotConverged
 from symagg.numeric.evaluation import evaluate
+from symagg.numeric.inequalities import Rows
 from symagg.rules import built_in_rule
 from tests.numeric.profiles import drawn, scores, written
 
@@ -121,3 +124,12 @@ def test_the_rounding_of_a_settled_value_does_not_stall_the_rest():
     profile = written("1a 3,3:5; 1b 3,1:4; 1c 3,2:1; 2a 1,1:1; 2b 2,3:5")
     rule = built_in_rule("lpq:3,inf")
     assert evaluate(rule, ReviewArrays.of(profile)).fitted[:3] == pytest.approx([5, 2.5, 2.5], abs=1e-7)
+
+
+def test_a_search_that_runs_out_of_steps_gives_no_minimum(monkeypatch):
+    at_most_5 = Rows(np.array([0]), np.array([0]), np.ones(1), np.array([5.0]))
+    nearest_1 = multipliers.Programme(lambda x, _: (x - 1, np.ones(1)), at_most_5, np.ones(1, bool))
+    assert nearest_1.solved(np.zeros(1))[0] == pytest.approx([1])
+    monkeypatch.setattr(multipliers, "_MOST_STEPS", 0)
+    with pytest.raises(NotConverged):
+        nearest_1.solved(np.zeros(1))

@@ -34,6 +34,12 @@ def test_leaving_the_range_is_violated_with_the_operands():
     closure = one(lambda a, b: a + b, "closure", "-2..3")
     assert (closure.verdict, closure.witness) == (VIOLATED, (-2, -2))
     assert "x * y = -4" in closure.note
+    assert not closure.warnings
+
+
+def test_a_fall_is_seen_on_floats():
+    falling = one(lambda x, y: math.cos(x + y), "monotonicity")
+    assert (falling.verdict, falling.warnings) == (VIOLATED, ())
 
 
 def test_an_operator_for_another_simplex_is_bad_input():

@@ -2,6 +2,7 @@ import math
 import time
 from dataclasses import replace
 from fractions import Fraction
+from itertools import product
 
 import pytest
 from hypothesis import example, given
@@ -14,7 +15,7 @@ from symagg.problems.layout import Layout
 from symagg.problems.problem import Problem
 from symagg.smt import solver, terms
 from symagg.smt.walking import substitute
-from symagg.synthesis.arguments import Cases, Sum, is_sound, premises_of
+from symagg.synthesis.arguments import Cases, Sum, is_sound, premises_of, ranges_of
 from symagg.synthesis.facts import Fact, FamilyScorer
 from symagg.synthesis.families import load_family
 from symagg.synthesis.farkas import FarkasProver, needed
@@ -109,6 +110,15 @@ def test_weak_inequalities_do_not_add_up_to_a_strict_one():
 def test_a_setup_that_is_not_the_axioms_demands_nothing_of_it():
     layout = Layout(FACTS[0].layout.problem, Setup(ONE_PAPER, ("a",)), 0)
     assert replace(FACTS[0], layout=layout).demand is True
+
+
+def test_what_is_said_of_products_of_parameters_is_true_of_the_whole_family():
+    family = load_family(lambda scores, parameters: 0, SCOPE, 3, None)
+    p1, p2, _ = family.parameters
+    ranges = list(ranges_of(family, {("p1", "p2"), ("p3", "p3"), ("p1", "p2", "p3")}))
+    assert {statement_of(p1 * p2 <= p1), statement_of(p1 * p2 <= p2)} <= set(map(statement_of, ranges))
+    for point in product(map(Fraction, (0, "1/3", 1)), repeat=3):
+        assert all(substitute(ranges, dict(zip(family.parameters, point, strict=True))))
 
 
 X, Y = terms.variable("x"), terms.variable("y")

@@ -42,6 +42,7 @@ def test_adding_consistency_is_impossible_and_consensus_is_not_to_blame():
     assert (found.verdict, found.rules, found.exit_code) == ("impossible", (), 0)
     assert found.impossibility.axioms == (SP, "consistency")
     assert found.impossibility.minimal and found.impossibility.replayed
+    assert "No rule of the family" in str(found) and "Every rule" not in str(found)
 
 
 def test_a_continuum_gives_one_member_and_its_region():
@@ -92,6 +93,13 @@ def test_the_tables_are_those_of_brute_force(top):
     outputs = [Fraction(top * step, 2) for step in range(3)]
     assert found.complete
     assert values(found) == list(strategy_proof_tables(range(top + 1), outputs))
+
+
+def test_tables_are_found_where_neither_the_mean_nor_the_minimum_will_do():
+    axioms = "consensus", "anonymity", "consistency"
+    found = symagg.synthesize(*axioms, family="any", scale="0..1", reviewers=2, outputs=4, timeout=20)
+    assert found.complete
+    assert values(found) == [(0, split, split, 1) for split in (Fraction(1, 3), Fraction(2, 3))]
 
 
 def test_too_few_outputs_for_consistency():

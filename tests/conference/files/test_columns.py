@@ -88,6 +88,10 @@ def test_an_id_beside_its_title_is_not_ambiguous(read):
     assert read("paper,paper id,overall\nOn ties,1,2\nOn cuts,2,3\n").papers == ["1", "2"]
 
 
+def test_teams_with_one_project_each_are_not_ambiguous(read):
+    assert read("Team,Project title,Score\nA,Kite,1\nA,Kite,2\nB,Loom,3").papers == ["A", "B"]
+
+
 ROWS = "paper,reviewer,novelty,overall,confidence\na,x,1,2,3\nb,x,2,3,3\n"
 
 

@@ -123,6 +123,7 @@ def test_each_shape_gives_the_results_of_the_tidy_one(shape):
         ("Film,Ann,Mark,Max,Mean\na,3,8,NA,5.5\nb,6,2,1,3\nAverage,4.5,5,1,4", {"wide": True, "empty": "NA"}),
         ("Film,Ann,Bo,Cy,Min,Max\na,3,8,,3,8\nb,6,2,1,1,6", {"wide": True}),
         ("Film,Ann,Bo,Cy,Budget\na,3,8,,1\nb,6,2,1,2", {"reviewer_columns": "ann,bo,cy"}),
+        ("Film,Ann,Bo,Cy,Won\na,3,8,,1\nb,6,2,1,0", {"wide": True, "decision_column": "Won"}),
         ("Scores\n\nFilm,101,102,103\na,3,8,\nb,6,2,1", {"wide": True}),
         ("Film,Ann,Bo,Cy,Comments\na,3,8,,\nb,6,2,1,Best overall", {"wide": True}),
         (",Ann,Bo,Cy,Comments,Status\na,3.0,8.0,,Best overall,Accepted\nb,6,2,1,,", {"wide": True}),
@@ -130,6 +131,7 @@ def test_each_shape_gives_the_results_of_the_tidy_one(shape):
         (f"id,Judge 1,,Judge 2,,Judge 3,\n{',Art,Score' * 3}\na,1,3,1,8,,\nb,1,6,1,2,1,1", {}),
         (f",Judge 1,,Judge 2,,Judge 3,\nTeam{',Art,Score' * 3}\na,1,3,1,8,,\nb,1,6,1,2,1,1", {}),
         ('id,rating\na,"3,8"\nb,"6,2,1"', {}),
+        ("id,email,rating\na,author@x,3;8\nb,author@y,6;2;1", {}),
         ("id,ratings,score_avg\na,3 | 8,5.5\nb,6 | 2 | 1,3", {}),
         ("id,rating\na,3: reject; 8: accept\nb,6: fair; 2: weak; 1: no", {}),
         ("id,rating\na,\"['3: no, weak', '8: yes']\"\nb,[6 2 1]", {}),
@@ -154,6 +156,23 @@ def test_a_total_by_any_name_is_no_reviewer(read):
 
 def test_a_comma_that_may_part_two_reviews_gets_a_note(read):
     assert "decimal commas" in read('id,rating\na,"3,8"\nb,"6,3"').warnings[0]
+
+
+def test_a_comma_parts_two_reviews_beside_a_panel_although_another_paper_has_one_reviewer(read):
+    file = read('id,reviewers,rating\na,"x,y","3,8"\nb,x,6')
+    assert (file.reviewers, file.overall.values.tolist()) == (["x", "y"], [3, 8, 6])
+
+
+def test_a_comma_beside_packed_scores_parts_reviews_only_if_it_parts_the_scores(read):
+    (novelty,) = read('id,reviewers,rating,novelty\na,"x,y","3,8","1,2"').criteria
+    assert novelty.values.tolist() == [1, 2]
+    assert not read('id,reviewers,rating,price\na,x;y,3;8,"1,2"').criteria
+
+
+def test_a_list_of_criteria_has_a_column_for_each_place(read):
+    file = read('paper,overall,criteria\na,1,"[4, 5, 6]"\na,2,"[7, 8, 9]"')
+    found = {each.column.name: each.values.tolist() for each in file.criteria}
+    assert found == {"criteria": [4, 7], "criteria 2": [5, 8], "criteria 3": [6, 9]}
 
 
 def test_numbered_criteria_of_a_tidy_file_stay_criteria(read):
