@@ -1,5 +1,6 @@
 import json
 import math
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from itertools import combinations_with_replacement, product
@@ -11,10 +12,18 @@ from hypothesis import strategies as st
 
 import symagg
 from symagg import UsageError
+from symagg.axioms.manipulation import ApproximateStrategyProofness
+from symagg.axioms.setups import Setup
 from symagg.bounds.bisection import simplest_between
+from symagg.core.scope import ScopeFlags
+from symagg.frontiers import gains
 from symagg.frontiers.simplex import CONSTANT, Simplex
+from symagg.problems.layout import Layout
+from symagg.problems.problem import Problem
 from symagg.rules.definitions import BUILT_IN
 from symagg.runtime import workers
+from symagg.usercode.loading import load_rule
+from symagg.witnesses.replay import replay
 
 
 @pytest.fixture
@@ -247,3 +256,31 @@ def test_the_simplex_finds_the_best_corner(cuts, p, q):
 
 def test_simplest_between():
     assert simplest_between(Fraction("0.1973"), Fraction("0.1974")) == Fraction(15, 76)
+
+
+@pytest.mark.parametrize(("delta", "expected"), [(20, "vacuous"), (1, "exact")])
+def test_vacuity_is_settled_where_papers_are_skipped(delta, expected):
+    found = symagg.bound("left-median", delta=delta, reviewers=2, papers=2, partial=True)
+    assert (found.verdict, found.epsilon) == (expected, "0")
+
+
+def test_an_irrational_gain_is_rounded_down_by_little():
+    def quadratic(scores):
+        return math.sqrt(sum(score * score for score in scores) / len(scores))
+
+    delta, seats = Fraction(1), (("1", "a"), ("2", "a"))
+    axiom = ApproximateStrategyProofness(Fraction(0), delta)
+    problem = Problem((load_rule(quadratic),), axiom, ScopeFlags().scope())
+    layout = Layout(problem, Setup(seats, ("a",), ("1",), seats, seats[:1]), 0)
+    values = {"overall_1a": Fraction(2), "overall_2a": Fraction(10), "new_overall_1a": Fraction(0)}
+    gain = gains.gain_of(replay(layout, values), Fraction(0), delta)
+    assert 0 < 1 - (math.sqrt(50) - 2) / (math.sqrt(52) - 2) - gain.epsilon < 1e-6
+
+
+@pytest.mark.usefixtures("in_process")
+def test_a_spread_is_no_witness_if_one_paper_is_not_where_it_promises(monkeypatch):
+    asked, replayed = [], gains._replayed
+    monkeypatch.setattr(gains, "_replayed", lambda *given: asked.append(given) or replayed(*given))
+    symagg.bound("mean", delta="0.4", scale="0..1", reviewers="5..5", papers="2..2")
+    (first, second), frontier, problem = next(each for each in asked if len(each[0]) == 2 and replayed(*each))
+    assert replayed([first, replace(second, after=second.after / 2)], frontier, problem) is None

@@ -1,6 +1,7 @@
 """Coq as a second checker."""
 
 import json
+import math
 import re
 import shutil
 from pathlib import Path
@@ -11,7 +12,11 @@ import symagg
 from symagg.certificates.coq import running
 from symagg.certificates.coq.replay import module
 from symagg.certificates.coq.statement import Statement
+from symagg.certificates.prover.refuting import certificate_for
+from symagg.claims import reals
 from symagg.kernel import checker
+from symagg.kernel.obligations import stated
+from symagg.smt import terms
 from tests.certificates.folders import CERTIFICATE, FORMULA, obligation, with_one_verdict
 from tests.certificates.formulas import KINDS, text_of
 from tests.certificates.test_soundness import proofs
@@ -87,3 +92,16 @@ def test_coq_catches_a_fault_in_the_python_checker(tmp_path, monkeypatch):
 def test_running_out_of_time_is_no_proof():
     report = symagg.verify(STORED, coq=True, timeout=0.001)
     assert (report.exit_code, report.coq.proved) == (3, 0) and "timeout" in str(report)
+
+
+def test_a_literal_speaks_of_the_unknowns_of_the_statement():
+    text = module("M", FORMULA, json.loads(CERTIFICATE)["steps"])
+    inequalities = re.findall(r"Definition L\d+ .*0 <= (.*)", text)
+    assert len(inequalities) == 2 and all("s0" in each for each in inequalities)
+
+
+def test_equal_arguments_are_shown_from_both_of_their_inequalities():
+    x, y, z = reals("x y z")
+    formula = stated(x <= y, y <= x, terms.apply("f", x, z + x) < terms.apply("f", y, z + y)).formula
+    text = module("M", formula, json.loads(certificate_for(formula, math.inf))["steps"])
+    assert set(re.findall(r"revert (h\S+ h\S+)\.", text)) == {"h1 h2", "h3 h4"}

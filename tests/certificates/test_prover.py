@@ -8,6 +8,9 @@ import pytest
 import symagg
 from symagg.certificates import lemma_cache
 from symagg.certificates.prover import refuting
+from symagg.certificates.prover.elimination import Conjunction
+from symagg.certificates.prover.facts import Fact, Ring
+from symagg.certificates.prover.products import sum_of_products
 from symagg.certificates.prover.proofs import NoCertificate
 from symagg.certificates.prover.refuting import certificate_for
 from symagg.claims import reals
@@ -115,3 +118,12 @@ def test_every_linear_obligation_of_the_claims_is_certified_and_verifies(tmp_pat
     nonlinear = {name for name in is_certified if "N" in (tmp_path / name).read_text().partition(")")[0]}
     assert all(is_certified[name] for name in is_certified.keys() - nonlinear)
     assert sum(is_certified[name] for name in nonlinear) >= 0.8 * len(nonlinear) > 0
+
+
+@pytest.mark.parametrize("is_strict", [True, False])
+def test_a_product_is_positive_only_if_each_factor_is(is_strict):
+    ring = Ring(None, {0, 1})
+    u, v = ring.context.gens()
+    facts = [Fact(ring, u, True), Fact(ring, v, is_strict), Fact(ring, -u * v, False)]
+    found = sum_of_products(Conjunction(facts), ring, 0, 1000, time.monotonic() + 60)
+    assert (found is not None) == is_strict

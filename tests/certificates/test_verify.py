@@ -10,6 +10,7 @@ import pytest
 
 import symagg
 from symagg.certificates import certifier
+from symagg.certificates.folder import Folder
 from symagg.certificates.subjects import Call
 from symagg.kernel import checker
 from tests.certificates.folders import obligation, seal, verdicts_in, with_one_verdict
@@ -233,11 +234,19 @@ def test_the_rule_is_compared(own, tmp_path, rule, helper, matches):
     assert (report.verdicts[0].matches_rule, report.exit_code) == (matches, 0 if matches else 1)
 
 
-@pytest.mark.parametrize("claim", [{"axiom": "consistency"}, {"rule": "mean"}, {"scope": "every profile"}])
-def test_a_verdict_cannot_be_relabelled(own, tmp_path, claim):
+@pytest.mark.parametrize(
+    ("claim", "exit_code"),
+    [
+        ({"axiom": "consistency"}, 1),
+        ({"rule": "mean"}, 1),
+        ({"verdict": "vacuous"}, 1),
+        ({"scope": "every profile"}, 3),
+    ],
+)
+def test_a_verdict_cannot_be_relabelled(own, tmp_path, claim, exit_code):
     folder = shutil.copytree(own / "folder", tmp_path / "folder")
     seal(folder, [each | claim for each in verdicts_in(folder)])
-    assert symagg.verify(folder, rule=f"{own}/stars.py:rule").exit_code in (1, 3)
+    assert symagg.verify(folder, rule=f"{own}/stars.py:rule").exit_code == exit_code
 
 
 def test_a_verdict_on_another_rule_cannot_pass_under_the_name_of_this_one(own, tmp_path):
@@ -385,3 +394,18 @@ def test_another_function_of_the_same_file_does_not_match(own):
 def test_a_range_of_marks_is_not_asked_again_as_all_reals():
     options = Call("check", ["max", "consensus"], {"scale": range(1, 4), "papers": range(1, 4)}).as_json
     assert options["options"] == {"scale": [1, 2, 3], "papers": "1..3"}
+
+
+def test_a_plain_word_is_no_built_in_assumption(tmp_path):
+    call = {"command": "check", "arguments": ["max", "consensus"], "options": {"assume": "high"}, "code": []}
+    verdict = {"rule": "max", "axiom": "a", "call": call, "source": {}, "obligations": [obligation(tmp_path)]}
+    report = symagg.verify(seal(tmp_path, [verdict]), rule="max")
+    assert "it also needs --rule high" in report.verdicts[0].not_compared
+
+
+def test_a_later_run_is_offered_the_certificate_of_the_same_formula(folder):
+    formula, certificate = (
+        (folder / first_certified(folder)[part]).read_text() for part in ("formula", "certificate")
+    )
+    assert Folder(folder).earlier_certificate(formula) == certificate
+    assert Folder(folder).earlier_certificate("(check-sat)") is None

@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from symagg import Profile, Review
+from symagg import Profile, Review, argmin
 from symagg.encoding.catalogue import encoders_of
 from symagg.encoding.lpq.slopes import _same_sign
 from symagg.exact.evaluation import exact_scores
@@ -44,3 +44,15 @@ def test_a_median_that_sits_on_a_reviewer():
 def test_an_abstract_slope_has_the_sign_of_its_residual():
     for first, second in product((-1, 0, 1), repeat=2):
         assert _same_sign(first, second) == (first == second)
+
+
+@pytest.mark.slow
+def test_a_constraint_may_weigh_one_of_its_unknowns_by_a_mark(verdict):
+    def rule(scores):
+        def loss(x):
+            return abs(x[0] - scores[0]) + abs(x[1] - 1)
+
+        return argmin(loss, 2, subject_to=lambda x: [x[0] + scores[0] * x[1] <= 100])[0]
+
+    result = verdict(rule, "consensus", reviewers=1, papers=1, scale="1..2:1")
+    assert result.verdict == "holds"

@@ -12,7 +12,8 @@ from fractions import Fraction
 import pytest
 
 import symagg
-from symagg.core.errors import UsageError
+from symagg.core.errors import Undecided, UsageError
+from symagg.enumeration.tables import _as_table
 from symagg.kernel import trust
 
 SMALL = {"scale": "1..4:1", "reviewers": 3, "papers": 2}
@@ -191,3 +192,15 @@ def test_floats_lose_no_pair_of_large_marks_that_are_in_proportion():
 
     report = symagg.check(spiked, "homogeneity", scale="0..1001:100.1", reviewers="2..2", papers=1)
     assert report.results[0].verdict == "violated"
+
+
+@pytest.mark.parametrize("axiom", ["betweenness", "monotonicity"])
+def test_as_run_a_tie_meets_a_weak_inequality(axiom, verdict):
+    flags = {"scale": "1..3:1", "reviewers": 2, "papers": 2, "as_run": True}
+    assert verdict(lambda scores: max(scores), axiom, **flags).verdict == "holds"
+    assert verdict(lambda scores: -max(scores), axiom, **flags).verdict == "violated"
+
+
+def test_answers_of_different_shapes_make_no_table():
+    with pytest.raises(Undecided, match="different shapes"):
+        _as_table([(1.0, 2.0), None, (1.0, 2.0, 3.0)], None)

@@ -12,9 +12,10 @@ from symagg.bounds.results import Bound
 from symagg.core.advice import LONGER_TIMEOUT, MAKE_IT_REPEAT, remedies
 from symagg.core.scope import ScopeFlags
 from symagg.operators.results import Law
+from symagg.runtime.workers import WorkerStopped
 from symagg.search import verdicts
 from symagg.search.advice import SEARCH_FURTHER, next_steps
-from symagg.search.requests import Request
+from symagg.search.requests import Request, decide
 from symagg.search.results import Results, TruthTable
 from symagg.synthesis.results import Synthesis
 from tests.any_size.direct import summarised
@@ -144,3 +145,18 @@ def test_every_report_shows_the_steps(verdict):
 def test_causes_outside_the_search_have_their_own_steps():
     assert "--smtlib" in remedies("CONTRADICTION: cvc5 confirmed 0")[0]
     assert LONGER_TIMEOUT not in remedies("the worker process died")
+
+
+def test_the_remedy_for_a_cause_comes_before_more_time():
+    steps = steps_for("lpq:3,2", "consensus", "it has too many paths, and the timeout ran out")
+    assert "fewer branches" in steps[0] and steps[1:] == (LONGER_TIMEOUT,)
+
+
+def test_a_worker_that_dies_is_not_taken_for_a_timeout(monkeypatch):
+    def dies(*job, blank, **options):
+        return blank, WorkerStopped("the worker process died", timed_out=False)
+
+    monkeypatch.setattr("symagg.search.requests.last_report", dies)
+    result = decide(Request(("mean",), "consensus", ScopeFlags(), 1))
+    assert (result.verdict, result.reason) == ("unknown", "the worker process died")
+    assert LONGER_TIMEOUT not in result.next_steps

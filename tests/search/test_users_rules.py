@@ -318,3 +318,17 @@ def test_unanimity_follows_where_each_score_lies_among_its_marks(verdict):
     scope = {"scale": "1..10", "reviewers": 3, "papers": 2}
     assert verdict(contraharmonic, "unanimity", **scope).verdict == "holds"
     assert verdict(pulled_up, "unanimity", **scope).verdict == "violated"
+
+
+def test_a_witness_that_floats_show_is_preferred_to_a_simpler_one(verdict):
+    def rule(scores):
+        return scores[0] + (scores[0] * 0.1 * 3 == 0.3) + (scores[0] == 5)
+
+    result = verdict(rule, "consensus", reviewers=1, papers=1)
+    assert marks(result) == [5] and not any("vanishes" in each for each in result.warnings)
+
+
+def test_a_built_in_rule_is_not_tried_in_several_types(verdict):
+    flags = {"reviewers": 1, "papers": 1, "integers": True}
+    assert "int" in verdict(lambda scores: max(scores), "consensus", **flags).scope.numbers
+    assert "int" not in verdict("max", "consensus", **flags).scope.numbers

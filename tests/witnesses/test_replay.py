@@ -15,6 +15,7 @@ from symagg.core.scope import ScopeFlags
 from symagg.exact.numbers import algebraic, germs
 from symagg.problems.layout import Layout
 from symagg.problems.problem import Problem
+from symagg.search.verdicts import Search
 from symagg.usercode.loading import load_rule
 from symagg.witnesses.margins import Band, Blurred
 from symagg.witnesses.replay import fixture_of, replay, warnings_for
@@ -124,6 +125,7 @@ def test_a_jump_is_the_limit_unless_the_gap_stays_below_it():
     assert (rising.jump, rising.values) == (1, {"overall_1a": 5, "new_overall_1a": 6})
     assert jump_of(lambda scores: scores[0] - (scores[0] > 5), [5, 6]).jump == Fraction(9, 10)
     assert jump_of(lambda scores: scores[0] + (scores[0] > 5), [5, 4]) is None
+    assert jump_of(lambda scores: math.sqrt(scores[0] ** 2) - scores[0] + (scores[0] > 5), [5, 6]).jump == 1
 
 
 def test_the_linear_method_jumps_where_a_reviewer_loses_rank():
@@ -139,3 +141,12 @@ def test_a_violation_that_floats_do_not_show_is_flagged():
         "found on floats, with a tolerance"
         in warnings_for(replayed(lambda scores: math.gamma(scores[0] + 2), [1, 2]))[0]
     )
+
+
+def test_a_witness_on_floats_counts_only_while_it_repeats():
+    offsets = [1.0]
+    witness = replayed(lambda scores: math.tan(math.atan(scores[0])) + offsets[0], [1, 2])
+    search = Search(witness.layout.problem, math.inf)
+    assert witness.on_floats and search.repeats(witness)
+    offsets[0] = 0.0
+    assert not search.repeats(witness) and "did not repeat" in search.unsteady
