@@ -56,7 +56,6 @@ def test_bad_files(tmp_path, text, cause):
         symagg.prove(tmp_path / "mine.py")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("step", "is_advised"), [("reals('x')[0] * 0.5", True), ("len(3)", False)])
 def test_only_a_misused_variable_gets_advice_on_variables(tmp_path, step, is_advised):
     (tmp_path / "mine.py").write_text(HEAD + declared("mine", step))
@@ -65,6 +64,7 @@ def test_only_a_misused_variable_gets_advice_on_variables(tmp_path, step, is_adv
     assert ("Fraction(1, 2) for 0.5" in str(failure.value)) == is_advised
 
 
+@pytest.mark.slow
 def test_an_edited_file_is_read_again_and_an_endless_claim_is_stopped(tmp_path):
     file, verdicts = tmp_path / "mine.py", []
     for step in ("proof.fact('', True)", "proof.fact('', False)", "while True: pass"):

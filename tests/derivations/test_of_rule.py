@@ -299,7 +299,6 @@ def test_the_least_epsilon_is_what_bound_finds(rule, options):
         assert found.results["least_epsilon"].subs(delta, least) == F(exact)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("is_closed", "at_the_end"), [(True, 1), (False, F(1, 2))])
 def test_epsilon_drops_at_the_end_of_an_open_stretch_and_after_that_of_a_closed_one(is_closed, at_the_end):
     """It is 1 as far as delta = 2, and then 1 / delta as far as 4."""
@@ -307,6 +306,7 @@ def test_epsilon_drops_at_the_end_of_an_open_stretch_and_after_that_of_a_closed_
     assert [epsilon.subs(delta, least) for least in (1, 2, 4, 5)] == [1, at_the_end, F(1, 4), 0]
 
 
+@pytest.mark.slow
 def test_any_number_of_reviewers_is_proved_and_agrees_with_lemma_1():
     found = here("manipulation-bound", "mean", reviewers="all", scale="0..1")
     assert (found.status, found.exit_code, found.checked) == ("proved", 0, ())

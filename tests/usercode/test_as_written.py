@@ -34,6 +34,7 @@ from symagg import opinion
 @pytest.fixture
 def module(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.setattr("symagg.usercode.sources._remembered", {})  # Or other tests' files are traced too.
 
     def write(source, name="scoring"):
         (path := tmp_path / f"{name}.py").write_text(HEAD + textwrap.dedent(source))
