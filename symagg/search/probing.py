@@ -56,13 +56,19 @@ def probes(scope: Scope) -> Iterator[Profile]:
         low, high = domain.ends
         return low + (high - low) * (Fraction(1, 22) + share * 10 / 11 if domain.open else share)
 
-    spans = [(1 if scope.partial else scope.reviewers[0], scope.reviewers[1]), scope.papers, scope.criteria]
+    fewest = (
+        1 if scope.partial and scope.papers[1] > 1 else scope.reviewers[0]
+    )  # Nobody skips the only paper.
+    spans = [(fewest, scope.reviewers[1]), scope.papers, scope.criteria]
     shapes = list(product(*(range(most, least - 1, -1) for least, most in spans)))
     for turn, (reviewers, papers, criteria) in product(range(PROFILES_PER_SHAPE), shapes):
         shares = [Fraction(draw.randint(0, 10), 10) for _ in range(1 if turn % 3 == 1 else 8)]
         reviews = []
         for reviewer, paper in product(range(1, reviewers + 1), ascii_lowercase[:papers]):
             overall, *vector = (number(scope.marks, draw.choice(shares)) for _ in range(criteria + 1))
+            if overall == scope.abstention:  # That is no mark.
+                low, high = (number(scope.marks, Fraction(end)) for end in (0, 1))
+                overall = high if overall == low else low
             levels = scope.confidence_scale
             reviews.append(
                 Review(

@@ -185,6 +185,22 @@ def test_a_call_that_always_fails_is_bad_input(verdict):
         verdict(lambda scores: scores["overall"], "consensus")
 
 
+@pytest.mark.parametrize("blank", [1, 2, 3])
+def test_a_call_that_takes_only_abstentions_is_bad_input(verdict, blank):
+    with pytest.raises(UsageError, match="fails on every profile"):
+        verdict(lambda scores: scores.index(blank), "consensus", scale="1..3:1", abstain=blank)
+
+
+def test_a_call_is_tried_only_on_panels_that_the_scope_has(verdict):
+    def for_one(scores):
+        (only,) = scores
+        return only
+
+    with pytest.raises(UsageError, match="fails on every profile"):
+        verdict(for_one, "consensus", reviewers="2..3", papers=1, partial=True)
+    assert verdict(for_one, "consensus", reviewers="2..3", papers=2, partial=True).verdict == "undefined"
+
+
 @pytest.mark.slow
 def test_floats_lose_no_pair_of_large_marks_that_are_in_proportion():
     def spiked(scores):
