@@ -1,5 +1,6 @@
 """One run of a user's function over the reals: its decisions, its limits, and whether it was followed."""
 
+import re
 import sys
 from collections.abc import Callable
 from contextvars import ContextVar
@@ -86,6 +87,8 @@ class Run:
 
     def objection_to(self, error: BaseException) -> str:
         """To an error that the untouched function may not raise."""
+        if keyword := re.search(r"unexpected keyword argument '(\w+)'", str(error)):
+            return f"it passes `{keyword[1]}=`"
         return f"following it raised {type(error).__name__}"
 
     def may_overflow(self, value: Number) -> bool:

@@ -25,6 +25,7 @@ def of(module, names):
     return [getattr(module, name) for name in names.split()]
 
 
+PICKS = ("lower", "higher", "nearest")
 USES = [
     (of(math, "floor ceil trunc sqrt fabs isfinite isnan isinf"), lambda f, s: f(s[0])),
     (of(math, "fsum prod"), lambda f, s: f(s)),
@@ -64,6 +65,8 @@ USES = [
     ([np.full_like], lambda f, s: f(s, s[0] / 2)),
     (of(np, "ones zeros arange"), lambda f, s: f(len(s))),
     ([np.quantile, np.percentile, stats.trim_mean], lambda f, s: f(s, 1 - 0.8)),
+    ([np.quantile], lambda f, s: [f(s, [0.5, 1 - 0.9, 1], method=each) for each in PICKS]),
+    ([np.percentile], lambda f, s: [f([s, s[::-1]], 37.5, 1, method=each) for each in PICKS]),
     ([np.sqrt], lambda f, s: f(np.abs(s))),
     ([np.argsort], lambda f, s: f(s, kind="stable")),
     ([np.float64], lambda f, s: f(s[0])),

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from symagg.logic import choose
-from symagg.usercode.reals import Kind, NumpyBool, finite
+from symagg.usercode.reals import Kind, NumpyBool, finite, real
 from symagg.usercode.rounding import floor
 from symagg.usercode.runs import MOST_STEPS, refuse
 from symagg.usercode.stand_ins.arrays import (
@@ -166,9 +166,9 @@ def median(a: Any, axis: Any = None) -> Any:
 
 
 @stands_for(np.quantile)
-def quantile(a: Any, q: Any, axis: Any = None) -> Any:
+def quantile(a: Any, q: Any, axis: Any = None, *, method: Any = "linear") -> Any:
     if isinstance(q, list | tuple | Array):
-        return as_array([quantile(a, each, axis) for each in q])
+        return as_array([quantile(a, each, axis, method=method) for each in q])
     if not isinstance(share := finite(q), Fraction) or not 0 <= share <= 1:
         refuse("it asks for a quantile that is not a constant from 0 to 1")
 
@@ -177,12 +177,20 @@ def quantile(a: Any, q: Any, axis: Any = None) -> Any:
         below, part = divmod(share * (len(line) - 1), 1)
         return ordered[below] + scalar(part) * (ordered[min(below + 1, len(line) - 1)] - ordered[below])
 
-    return as_array(a).along(axis, interpolated, float)
+    def picked(line: list[Any]) -> Any:
+        """NumPy finds the rank, since it rounds a float to do so."""
+        return in_order(line)[int(np.quantile(range(len(line)), real(q).native, method=method))]
+
+    if method == "linear":
+        return as_array(a).along(axis, interpolated, float)
+    if method not in ("lower", "higher", "nearest") or real(q).native is None:
+        refuse("it asks for a quantile by a method other than linear, lower, higher or nearest")
+    return as_array(a).along(axis, picked, as_array(a).dtype)
 
 
 @stands_for(np.percentile)
-def percentile(a: Any, q: Any, axis: Any = None) -> Any:
-    return quantile(a, combine(operator.truediv, q, 100), axis)
+def percentile(a: Any, q: Any, axis: Any = None, *, method: Any = "linear") -> Any:
+    return quantile(a, combine(operator.truediv, q, 100), axis, method=method)
 
 
 @stands_for(np.average)
