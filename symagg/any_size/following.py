@@ -68,6 +68,16 @@ class AnySizeRun(SymbolicRun):
             return joined(*parts)
         return [item for each in parts for item in each]
 
+    def split(self, values: Any, before: int, after: int) -> tuple[Any, ...]:
+        """For targets with one `*`: so many items, a list of the next ones, and so many more."""
+        items = self.unpacked(values)
+        if isinstance(items, Unsized):
+            items = AnyList(**vars(items))  # Of a tuple too.
+        if (items.length() if isinstance(items, AnyList) else len(items)) < before + after:
+            raise ValueError("not enough values to unpack")
+        first, last = ([items[place] for place in places] for places in (range(before), range(-after, 0)))
+        return (*first, items[before or None : -after or None], *last)
+
     def has_returned(self, ending: Any) -> bool:
         return not isinstance(ending, loops.Ending)
 

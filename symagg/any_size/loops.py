@@ -97,7 +97,8 @@ class _Loop:
         if returning and self.happens(returning):
             return self.returned(returning, breaking)
         if breaking and self.happens(breaking):  # The other variables depend on which review comes first.
-            return Ending({name: flag for name in starts if (flag := _common(name, breaking)) is not None})
+            flags = {name: flag for name in starts if (flag := _common(name, breaking)) is not None}
+            return Ending(flags, has_broken=True)
         numbers = {name: update() for name, update in updates.items() if update}
         lists = {name: self.appended(name, going) for name in self.lists}
         return Ending(numbers | lists)

@@ -7,8 +7,9 @@ from typing import Any, cast
 from symagg.usercode.rewriting import Rewriter
 from symagg.usercode.runs import HOOKS
 
-_ITEMS, _STATE, _BODY = "_symagg_items", "_symagg_state", "_symagg_body"
-_NOT_FOLLOWED = (ast.Nonlocal, ast.NamedExpr, ast.Yield, ast.YieldFrom, ast.Match)
+_ITEMS, _STATE, _BODY, _BROKE = "_symagg_items", "_symagg_state", "_symagg_body", "_symagg_broke"
+_NOT_FOLLOWED = {ast.Nonlocal: "nonlocal", ast.Yield: "yield", ast.YieldFrom: "yield", ast.Match: "match"}
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _CLOSURES = (ast.FunctionDef, ast.Lambda, ast.GeneratorExp)
 _BINDS_NAMES = (ast.FunctionDef, ast.Import, ast.ImportFrom, ast.Try)
 _RUN = f"{HOOKS}.current()"
@@ -28,7 +29,9 @@ def _on_run(name: str, at: ast.AST, *arguments: ast.expr) -> ast.Call:
 
 
 def _objection(node: ast.AST) -> str | None:
-    return f"it uses Python's {type(node).__name__} construct" if isinstance(node, _NOT_FOLLOWED) else None
+    if isinstance(node, _COMPREHENSIONS) and any(isinstance(each, ast.NamedExpr) for each in ast.walk(node)):
+        return "it uses `:=` in a comprehension"
+    return f"it uses `{_NOT_FOLLOWED[type(node)]}`" if type(node) in _NOT_FOLLOWED else None
 
 
 def _names_in(*nodes: ast.AST) -> set[str]:
@@ -112,6 +115,17 @@ class AnySizeRewriter(Rewriter):
         )
         return _on_run("spread", node, *lists)
 
+    def visit_Assign(self, node: ast.Assign) -> ast.AST:
+        """In `low, *rest = marks`, Python would go through the marks to fill `rest`."""
+        match self.children(node).targets:
+            case [ast.Tuple(elts=targets) | ast.List(elts=targets)]:
+                for before, target in enumerate(targets):
+                    if isinstance(target, ast.Starred):
+                        targets[before] = target.value
+                        counts = map(ast.Constant, (before, len(targets) - before - 1))
+                        node.value = _on_run("split", node, node.value, *counts)
+        return node
+
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         changed: Any = super().visit_BinOp(node)
         if isinstance(node.op, ast.Mod):
@@ -149,7 +163,7 @@ class AnySizeRewriter(Rewriter):
     def visit_For(self, node: ast.For | ast.While) -> Any:
         """Beside the loop, its body as a function of the variables that it assigns."""
         inside = [each for part in (getattr(node, "target", node), *node.body) for each in ast.walk(part)]
-        if isinstance(node, ast.While) or node.orelse or any(isinstance(n, _BINDS_NAMES) for n in inside):
+        if isinstance(node, ast.While) or any(isinstance(n, _BINDS_NAMES) for n in inside):
             return super().visit_For(node)
         private = {n for c in inside if isinstance(c, ast.comprehension) for n in ast.walk(c.target)}
         assigned = (n for n in inside if isinstance(n, ast.Name) and not isinstance(n.ctx, ast.Load))
@@ -169,7 +183,10 @@ class AnySizeRewriter(Rewriter):
         running = (
             f"{_STATE} = {_RUN}.after_loop({_ITEMS}, {_BODY}, {_STATE}, {lists})\n"
             f"if {_RUN}.has_returned({_STATE}): return {_STATE}\n"
-            f"{_STATE} = {_STATE}.variables\n"
+            f"{_STATE}, {_BROKE} = {_STATE}.variables, {_STATE}.has_broken\n"
         )
         choice.body, choice.orelse = _parsed(f"{_STATE} = {bound}\n{forget}{running}{restore}", node), [node]
+        if node.orelse:
+            choice.body += _parsed(f"if not {_BROKE}: 0", node)
+            choice.body[-1].body = copy.deepcopy(node.orelse)
         return [taking, body, choice]

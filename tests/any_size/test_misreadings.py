@@ -61,6 +61,11 @@ DECEPTIVE = {
     "over-a-logarithm-of-one": "return min(max(scores) / math.log10(len(scores) - 6), 5)",
     "over-a-logarithm-near-one": "return min(max(scores) / math.log10(len(scores) * 0.28 - 6), 5)",
     "score-modulo-what-is-lost": "return max(scores) % (1 + 1e-20 * len(scores) - 1) * 0",
+    "star-of-unsorted": "first, *rest = scores; return sum(rest)",
+    "star-of-few": "try: a, *b, c = sorted(s for s in scores if s > 4)\nexcept ValueError: a = 9\nreturn a",
+    "star-makes-a-copy": "s = sorted(scores); *t, = s; t.pop(); return sum(s)",
+    "walrus-keeps-the-last": "x = 0\nfor s in scores:\n    if (x := s) > 9: x = 0\nreturn x",
+    "walrus-shares-a-list": "a = []\nb = (c := a)\nfor s in scores:\n    a.append(s)\nreturn len(c)",
     "defaultdict": "d = collections.defaultdict(int); [d[1] for s in scores if s > 9]; return len(d)",
     "groupby": "g = next(itertools.groupby([1]))[1]; return sum(sum(g) for s in scores)",
     "partial": "a = []; p = functools.partial(max, key=a.append); [p([1]) for s in scores]; return len(a)",
@@ -73,6 +78,18 @@ FOLLOWED = {
     "backwards": "return sum(reversed(scores))",
     "printed": "print(scores, len(scores)); return min(scores)",
     "two-lists-trimmed": "return sum(sorted(scores + [s / 2 for s in scores])[3:])",
+    "starred-middle": "low, *middle, high = sorted(scores); return sum(middle) + 10 * low + 100 * high",
+    "starred-tuple": "a, b, *rest = tuple(sorted(scores))[::-1]; rest.pop(); return a - 10 * b + sum(rest)",
+    "starred-array": "*rest, top = np.sort(scores); return isinstance(rest, list) + sum(rest) + 10 * top",
+    "starred-fixed": "a, *b = min(scores), max(scores), 3; return a + 10 * sum(b)",
+    "walrus": "return top if (top := max(scores)) > 4 else top - min(scores)",
+    "walrus-in-a-loop": "t = 0\nfor s in scores:\n    if (gap := s - 3) > 0: t += gap\nreturn t",
+    "else-unless-broken": "for s in scores:\n    if s < 2: break\nelse:\n    return sum(scores)\nreturn 0",
+    "else-of-no-turn": "for s in [s for s in scores if s > 5]:\n    break\nelse:\n    return 1\nreturn 0",
+    "else-leaves-the-outer-loop": (
+        "for k in range(6):\n    for s in scores:\n        if s > k: break\n    else: break\nreturn k"
+    ),
+    "divmod-by-the-size": "whole, rest = divmod(sum(scores), len(scores)); return 100 * whole + rest",
     "least-from-none": "x = None\nfor s in scores:\n    x = s if x is None else min(x, s)\nreturn x",
 }
 
@@ -161,6 +178,19 @@ def test_shares_of_an_agreed_mark_are_read_over_the_reals(summaries_of):
 def test_a_variable_that_a_loop_leaves_unknown_is_not_called_a_failure(step, summaries_of):
     summaries = summaries_of(f"last = 3\nfor s in scores:\n    {step}\nreturn last")
     assert summaries.questions and "in which a loop keeps" in summaries.refusal
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("top = 0; [top := max(top, s) for s in scores]; return top", "`:=` in a comprehension"),
+        ("match scores:\n    case [*_]: return 1\nreturn 0", "`match`"),
+        ("return np.percentile(scores, 25, method='lower')", "`method=`"),
+    ],
+)
+def test_a_refusal_says_what_was_written(body, cause, summaries_of):
+    summaries = summaries_of(body, "anonymity")
+    assert not summaries.prove(Sizes(5, is_open=True), 5) and cause in summaries.refusal
 
 
 @pytest.mark.parametrize("later", ["return 0", "best = None"])
