@@ -30,11 +30,13 @@ def _zipped(content: bytes) -> Iterator[Sheet]:
     notes: list[str] = []
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         workbook = CalamineWorkbook.from_filelike(zipped_xml.prepared(archive, notes))
-        ods_merges = zipped_xml.ods_merges(archive)
+        is_ods = "content.xml" in archive.namelist()
+        ods_merges = zipped_xml.ods_merges(archive.read("content.xml")) if is_ods else {}
     for about in workbook.sheets_metadata:
         if about.typ == SheetTypeEnum.WorkSheet:
-            sheet = workbook.get_sheet_by_name(about.name)
-            merges = [(top, bottom, left) for (top, left), (bottom, _) in sheet.merged_cell_ranges or ()]
+            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=not is_ods)
+            ranges = [] if is_ods else sheet.merged_cell_ranges
+            merges = [(top, bottom, left) for (top, left), (bottom, _) in ranges]
             rows = _as_text(sheet.to_python(skip_empty_area=False))
             fill_merged(rows, ods_merges.get(about.name, merges))
             yield Sheet(

@@ -80,9 +80,8 @@ def _without_strays(xml: bytes, notes: list[str]) -> bytes:
     return far_cell.sub(b"", xml)
 
 
-def ods_merges(archive: ZipFile) -> dict[str, list[tuple[int, int, int]]]:
+def ods_merges(xml: bytes) -> dict[str, list[tuple[int, int, int]]]:
     """For each sheet, in the form that `fill_merged` takes."""
-    xml = archive.read("content.xml") if "content.xml" in archive.namelist() else b""
     if not re.search(rb'number-rows-spanned="(?!1")', xml):
         return {}
     from defusedxml import ElementTree
