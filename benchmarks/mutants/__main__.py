@@ -16,8 +16,8 @@ options = parser.parse_args()
 if unknown := [each for each in options.parts if each not in mutants.PARTS]:
     parser.error(f"no part is named {unknown[0]}; choose from {', '.join(mutants.PARTS)}")
 if options.lemmas:
-    from benchmarks import sign_mutants
+    from benchmarks.mutants import signs
 
-    sign_mutants.report(options.matching)
+    signs.report(options.matching)
 else:
     mutants.main(options.parts, options.sample, options.matching, options.seconds, options.log)

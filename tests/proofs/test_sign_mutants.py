@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-SIGNS = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "sign_mutants.py"))
+SIGNS = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "mutants" / "signs.py"))
 WITHOUT_FORMULAS = ("__init__.py", "draft.py")
 
 
