@@ -111,7 +111,7 @@ def latency() -> None:
 
 
 def main() -> None:
-    print("On the NIH reviews:" if NIH.exists() else "On 5,800 made-up reviews:")
-    beside_cvxpy(nih() if NIH.exists() else conference(5_800))
+    print("On the NIH reviews:" if NIH.exists() else "On 1,500 made-up reviews:")
+    beside_cvxpy(nih() if NIH.exists() else conference(1_500))  # Each has about 400,000 comparable pairs.
     growth()
     latency()
