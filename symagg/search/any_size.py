@@ -32,6 +32,8 @@ SECONDS_FOR_A_SUSPECT = 1.5
 """Once the summaries fail at some size past the scope, a counterexample is worth this much more."""
 SECONDS_FOR_ALL_SIZES = 12.0
 SECONDS_FOR_ONE_SIZE = 1.0
+SHARE_TO_TRY_AGAIN = 0.1
+"""Of the time left, where the summaries have settled nothing either way. The machine may just be slow."""
 SIZES_WITHOUT_SUMMARIES = 12
 
 
@@ -64,8 +66,8 @@ def for_every_size(search: Search, result: Result) -> Result:
     """From the verdict on the first few numbers of reviewers to one on all of them."""
     summaries, (least, most) = BySummaries(search.problem, search.deadline), search.problem.scope.reviewers
     theorem = _for_any_reviewers(search, summaries, SECONDS_FOR_ONE_SIZE)
-    if not theorem and result.verdict == "holds" and _is_promising(summaries):
-        theorem = _for_any_reviewers(search, summaries, SECONDS_FOR_ALL_SIZES)
+    if not theorem and result.verdict == "holds" and (seconds := _seconds_to_try_again(summaries)):
+        theorem = _for_any_reviewers(search, summaries, seconds)
     if theorem:
         return result.proved_by(theorem)
     is_smallest = result.size and result.size.reviews <= most + 1
@@ -128,10 +130,15 @@ def _is_telling(summaries: BySummaries) -> bool:
     return bool(summaries.prove(known, SECONDS_FOR_ONE_SIZE))
 
 
-def _is_promising(summaries: BySummaries) -> bool:
-    """Whether to give the proof more time before the search tries larger sizes."""
+def _seconds_to_try_again(summaries: BySummaries) -> float:
+    """For the proof, before the search tries larger sizes, which may take all the time that is left."""
     following = Sizes(summaries.problem.scope.reviewers[1] + 1, is_open=False)
-    return bool(summaries.prove(following, SECONDS_FOR_ONE_SIZE)) and not _some_suspect(summaries)
+    if summaries.prove(following, SECONDS_FOR_ONE_SIZE):
+        return 0 if _some_suspect(summaries) else SECONDS_FOR_ALL_SIZES
+    if summaries.has_answered(following):
+        return 0
+    seconds = min(SECONDS_FOR_ALL_SIZES, SHARE_TO_TRY_AGAIN * (summaries.deadline - time.monotonic()))
+    return seconds if seconds > SECONDS_FOR_ONE_SIZE else 0
 
 
 def _some_suspect(summaries: BySummaries) -> int | None:

@@ -77,7 +77,11 @@ class BySummaries:
     def suspects(self, reviewers: int, seconds: float) -> bool:
         """Whether the summaries are seen to allow a violation with this many reviewers."""
         sizes = Sizes(reviewers, is_open=False)
-        return not self.prove(sizes, seconds) and sizes in self._proofs
+        return not self.prove(sizes, seconds) and self.has_answered(sizes)
+
+    def has_answered(self, sizes: Sizes) -> bool:
+        """With a proof or a violation, before the time ran out."""
+        return sizes in self._proofs
 
     def _settled(self, sizes: Sizes, deadline: float) -> Summarised | None:
         refutations: list[Theorem] = []

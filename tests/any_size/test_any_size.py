@@ -18,7 +18,7 @@ from symagg.kernel.any_size import Sizes, real_panels
 from symagg.kernel.faithfulness import Unfaithful
 from symagg.kernel.gate import admit
 from symagg.kernel.statements import NoWitnessFrom
-from symagg.search.requests import Request
+from symagg.search.requests import Request, search
 from symagg.usercode.floats import call_on_floats
 from tests.any_size import rules
 from tests.any_size.direct import summarised
@@ -191,3 +191,11 @@ def test_a_proof_from_two_reviewers_on_says_nothing_of_one():
 def test_the_influence_of_one_mark_is_bounded_from_some_size_on():
     bounded = summarised("mean", "lipschitz:1/6")
     assert bounded.prove(Sizes(6, is_open=True), 30) and not bounded.prove(Sizes(5, is_open=True), 30)
+
+
+def test_a_slow_proof_is_tried_again_before_larger_sizes_take_the_time(monkeypatch):
+    monkeypatch.setattr("symagg.search.any_size.SECONDS_FOR_ONE_SIZE", 0)
+    request = Request(("mean",), "consensus", ScopeFlags(reviewers=4, papers=1), 120, is_open=True)
+    result = search(request, time.monotonic() + 120)
+    assert result.verdict == "holds" and result.scope.any_number_of_reviewers
+    assert max(size.reviewers for size in result.settled) == 4
